@@ -35,6 +35,8 @@ type Conn struct {
 	heard bool
 	// settled is set once the server has shown its era, or the client has gone on without asking.
 	settled bool
+	// inquired is set once the client has sent server/discover.
+	inquired bool
 	// joined is set if the connection began before the trace did.
 	joined bool
 	shared bool
@@ -67,13 +69,22 @@ func (c *Conn) Stranded() (latest *Step) {
 	if c.left || !c.ServerCapabilities.Exists() {
 		return nil
 	}
-	for key, request := range c.pending.byKey {
-		awaited := key.sender == Client && request.Probe == "" && !request.opens() && request.Method != "subscriptions/listen"
+	for request := range c.Unanswered {
+		awaited := request.Probe == "" && !request.opens() && request.Method != "subscriptions/listen"
 		if awaited && (latest == nil || request.Seq > latest.Seq || request.Seq == latest.Seq && request.Body.Offset() > latest.Body.Offset()) {
 			latest = request
 		}
 	}
 	return latest
+}
+
+// Unanswered yields the requests of the client that still await their answers, in no order.
+func (c *Conn) Unanswered(yield func(*Step) bool) {
+	for key, request := range c.pending.byKey {
+		if key.sender == Client && !yield(request) {
+			return
+		}
+	}
 }
 
 // LatestHTTP returns the HTTP exchange that began last, or nil.
@@ -126,6 +137,7 @@ func (c *Conn) clientDeclares(s *Step) {
 		if c.Phase < Initialized && (s.Method == "server/discover" || s.Method == "subscriptions/listen" || capabilities.Exists() || meta.Has(MetaProtocolVersion) || attempts) {
 			c.Revision, c.ClientCapabilities = Rev20260728, capabilities
 			c.settled = c.settled || s.Is(Request) && s.Method != "server/discover"
+			c.inquired = c.inquired || s.Method == "server/discover"
 		}
 	}
 }
@@ -141,7 +153,12 @@ func (c *Conn) serverDeclares(s *Step) {
 	case s.Method == "server/discover" && s.Is(Result) && s.Result.Has("supportedVersions"):
 		c.ServerCapabilities = s.Result.Get("capabilities")
 	}
-	c.settled = c.settled || s.Method != "server/discover" || s.Result.Has("supportedVersions") || IsStatelessCode(s.Code())
+	c.settled = c.settled || s.Method != "server/discover" || s.showsStateless()
+}
+
+// showsStateless reports whether the step is an answer to server/discover that only a stateless server gives.
+func (s *Step) showsStateless() bool {
+	return s.Result.Has("supportedVersions") || IsStatelessCode(s.Code())
 }
 
 func handshakeRevision(declaration jsondoc.Value, fallback Revision) Revision {
@@ -158,13 +175,9 @@ func (c *Conn) revisionOf(s *Step, agreed Revision) Revision {
 	if asked == nil && s.HTTP != nil {
 		asked = s.HTTP.Sent
 	}
-	if s.Sender() == Server && !c.settled && c.Revision.Stateless() {
-		accepted := s.Kind == KindHTTP && s.Status < 300
-		if asked == nil || asked.Method == "server/discover" && !accepted {
-			return ""
-		}
-	}
 	switch {
+	case s.Sender() == Server && c.turnsDown(s, asked):
+		return ""
 	case s.Is(Result) && s.Request != nil && s.Request.Revision.Stateless() && !s.Request.meta.Exists() && s.resultType == "":
 		return "" // a server of both eras took the request for an older one
 	case s.Request != nil && s.Method != "initialize":
@@ -180,4 +193,19 @@ func (c *Conn) revisionOf(s *Step, agreed Revision) Revision {
 		return cmp.Or(c.Revision, agreed, DefaultRevision)
 	}
 	return cmp.Or(c.Revision, DefaultRevision)
+}
+
+// turnsDown reports whether a step of the server's may be its refusal of server/discover, which can come after the
+// client has gone on to initialize.
+func (c *Conn) turnsDown(s, asked *Step) bool {
+	if asked == nil {
+		return !c.settled && (c.Revision.Stateless() || c.inquired && s.Is(Error))
+	}
+	if asked.Method != "server/discover" || s.Kind == KindHTTP && s.Status < 300 {
+		return false
+	}
+	if c.Revision.Stateless() {
+		return !c.settled
+	}
+	return c.inquired && !s.showsStateless()
 }

@@ -96,6 +96,25 @@ func TestRevisionFollowsTheFallbackToInitialize(t *testing.T) {
 	}
 }
 
+func TestALateAnswerToDiscoverShowsItsOwnEra(t *testing.T) {
+	for answer, want := range map[string]Revision{
+		`"error":{"code":-32002}`: "", `"result":{}`: "",
+		`"error":{"code":-32022}`: Rev20260728, `"result":{"supportedVersions":["2026-07-28"]}`: Rev20260728,
+	} {
+		for _, overtaken := range []bool{false, true} {
+			var k talk
+			k.message(ToServer, `{"id":1,"method":"server/discover","params":%s}`, statelessParams)
+			k.message(ToServer, `{"id":2,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}`)
+			if overtaken {
+				k.message(ToClient, `{"id":2,"result":{"protocolVersion":"2025-11-25"}}`)
+			}
+			if s := k.message(ToClient, `{"id":1,%s}`, answer); s.Revision != want {
+				t.Errorf("%s, overtaken %t, is held to %q, want %q", answer, overtaken, s.Revision, want)
+			}
+		}
+	}
+}
+
 func TestAClientThatDoesNotAskSettlesTheEra(t *testing.T) {
 	var k talk
 	k.message(ToServer, `{"id":1,"method":"subscriptions/listen","params":%s}`, statelessParams)
