@@ -132,7 +132,7 @@ func TestASavedTestPassesHeadless(t *testing.T) {
 	u := open(t, fixture(t, "demo"))
 	u.chooses("refund_order").presses("A-1001", "enter", "y").sees("The server asks").presses("space", "enter").sees("Refunded")
 	u.presses("t", "ctrl+u", "a refund", "enter").sees("saved the test in mcploupe.yaml")
-	if tests := u.headless().Tests; len(tests) != 1 || tests[0] != (judge.Case{Name: "a refund", Outcome: judge.OutcomePass}) {
+	if tests := u.headless().Tests; len(tests) != 1 || tests[0].Name != "a refund" || tests[0].Outcome != judge.OutcomePass {
 		t.Errorf("the headless run has the tests %v", tests)
 	}
 	u.presses("R").settles().presses("2", "/", "a refund", "enter").sees("Tests ⋯ 1 passed", "✓ pass a refund")

@@ -28,7 +28,7 @@ func (j *Judge) Report() *Report {
 			}
 		}
 	}
-	r.Tests, r.Scenarios = slices.Clone(j.tests), j.scenarios
+	r.Tests, r.Scenarios = j.withSuppressions(j.tests), j.withSuppressions(j.scenarios)
 	if j.rules != nil || j.scenarios != nil {
 		j.conclude(r, found, slices.Concat(append(lists, j.adopted)...))
 	}
@@ -61,7 +61,7 @@ func (r *Report) describe(c *contract.Contract, fingerprint string) {
 }
 
 func (j *Judge) conclude(r *Report, found *ledger, findings []Finding) {
-	r.Threshold, r.Capped = j.options.Threshold, found.capped(j.rules)
+	r.Threshold, r.Capped, r.Notes = j.options.Threshold, found.capped(j.rules), j.hindered.notes()
 	byRule := make(map[string]tallies, len(j.rules))
 	for i, rule := range j.rules {
 		byRule[rule.ID] = found.tallies[i]
@@ -122,6 +122,21 @@ func (j *Judge) applySuppressions(r *Report, findings []Finding, byRule map[stri
 			r.Notes = append(r.Notes, fmt.Sprintf("the suppression of %s is unused; remove it", strings.TrimSpace(s.Rule+" "+s.Subject)))
 		}
 	}
+}
+
+// withSuppressions returns a copy of the cases in which each suppressed finding has its reason.
+func (j *Judge) withSuppressions(cases []Case) []Case {
+	cases = slices.Clone(cases)
+	for i := range cases {
+		findings := slices.Clone(cases[i].Findings)
+		for k, f := range findings {
+			if s := j.options.suppression(f.Rule, f.Subject); s != nil {
+				findings[k].Reason = s.Reason
+			}
+		}
+		cases[i].Findings = findings
+	}
+	return cases
 }
 
 // shortfall returns why the report cannot be a pass whatever it found, or nil.

@@ -26,6 +26,7 @@ type Judge struct {
 	senderSide int
 	ledger     *ledger
 	seen       setting
+	hindered   hindrances
 	halt       *failure.Error
 	crash      *failure.Error
 
@@ -56,8 +57,12 @@ func (j *Judge) Feed(e *trace.Event) {
 	switch e.Kind {
 	case trace.KindHalt:
 		j.halt = cmp.Or(j.halt, e.Cause)
+	case trace.KindHTTP, trace.KindSkip:
+		if e.Probe != "" {
+			j.hindered.note(e)
+		}
 	case trace.KindTest:
-		j.tests = append(j.tests, Case{e.Text, Outcome(e.Payload.Get("outcome").Str()), e.Payload.Get("reason").Str()})
+		j.tests = append(j.tests, Case{Name: e.Text, Outcome: Outcome(e.Payload.Get("outcome").Str()), Reason: e.Payload.Get("reason").Str()})
 	}
 	j.senderHeld, j.senderSide = j.holds(e.Sender(), e), sideOf(e.Sender())
 	for _, j.step = range j.pairer.Feed(e) {
@@ -108,12 +113,12 @@ type setting struct {
 	// conn is the latest connection that was no probe and carried a message.
 	conn      *trace.Conn
 	transport trace.Transport
-	// spoke is set once the server has sent anything that is JSON-RPC.
+	// spoke is set once the server has sent anything that is JSON-RPC, or that declares what it can do.
 	spoke bool
 }
 
 func (s *setting) note(step *trace.Step) {
-	s.spoke = s.spoke || step.Sender() == trace.Server && (step.Body.Has("jsonrpc") || step.Request != nil)
+	s.spoke = s.spoke || step.Sender() == trace.Server && (step.Body.Has("jsonrpc") || step.Result.Has("capabilities"))
 	if step.Kind == trace.KindMessage && (s.conn == nil || step.Probe == "" && step.Sender() == trace.Client) {
 		s.conn, s.transport = step.Conn, step.Transport
 	}

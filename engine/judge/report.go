@@ -140,6 +140,8 @@ type Case struct {
 	Name    string  `json:"name"`
 	Outcome Outcome `json:"outcome"`
 	Reason  string  `json:"reason,omitzero"`
+	// Findings are those that tell of it, with at least their rule, subject, severity and the reason of any suppression.
+	Findings []Finding `json:"-"`
 }
 
 // Fail records why the run fell short of a determination. A fault that was already proved stands.

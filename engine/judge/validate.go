@@ -102,7 +102,12 @@ func (r *Report) merge(other *Report) {
 			r.Capped = append(r.Capped, capped)
 		}
 	}
-	r.Requirements, r.Notes, r.Error = append(r.Requirements, other.Requirements...), append(r.Notes, other.Notes...), cmp.Or(r.Error, other.Error)
+	for _, note := range other.Notes {
+		if !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+	r.Requirements, r.Error = append(r.Requirements, other.Requirements...), cmp.Or(r.Error, other.Error)
 	if r.Verdict != Failed && other.Verdict != Passed {
 		r.Verdict = other.Verdict
 	}

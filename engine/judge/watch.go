@@ -28,6 +28,9 @@ func (w *Watcher) OnEnd(run func()) { w.judge.atEnd = append(w.judge.atEnd, run)
 // Contract returns what the server has listed so far, or nil.
 func (w *Watcher) Contract() *contract.Contract { return w.judge.collector.Contract() }
 
+// Rule returns the rule that watches.
+func (w *Watcher) Rule() *Rule { return w.rule }
+
 // Options returns the options of the run.
 func (w *Watcher) Options() *Options { return &w.judge.options }
 
@@ -75,6 +78,12 @@ func (w *Watcher) Report(f Fault) {
 		finding.Actor, finding.Line = actor, event.Line
 		return finding
 	})
+}
+
+// Charge notes which rule's finding tells of the failed test that the step is about.
+func (w *Watcher) Charge(rule *Rule, subject string) {
+	test := &w.judge.tests[len(w.judge.tests)-1]
+	test.Findings = append(test.Findings, Finding{Rule: rule.ID, Severity: rule.Severity, Subject: subject})
 }
 
 // subjectOf names the item that a request, or the response to it, is about.

@@ -15,7 +15,7 @@ import (
 var (
 	directions = []Direction{ToServer, ToClient}
 	transports = []Transport{Stdio, StreamableHTTP, LegacySSE, PlainHTTP}
-	kinds      = []Kind{KindMessage, KindHTTP, KindLifecycle, KindText, KindDocument, KindSSE, KindStderr, KindTimeout, KindTest, KindHalt}
+	kinds      = []Kind{KindMessage, KindHTTP, KindLifecycle, KindText, KindDocument, KindSSE, KindStderr, KindTimeout, KindTest, KindSkip, KindHalt}
 	lifecycles = []Lifecycle{Opened, Closed, Aborted, Exited, Signalled, StreamEnded}
 )
 

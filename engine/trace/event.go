@@ -62,6 +62,7 @@ const (
 	KindLifecycle Kind = "lifecycle" // Lifecycle happened; Text may say why
 	KindTimeout   Kind = "timeout"   // we stopped waiting for Text; Payload is the request's id, if there is one
 	KindTest      Kind = "test"      // the configured test named Text; Payload is how it went
+	KindSkip      Kind = "skip"      // Probe was not sent; Text says why
 	KindHalt      Kind = "halt"      // the run was cut short by Cause
 )
 

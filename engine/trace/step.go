@@ -84,8 +84,11 @@ func (x *HTTPExchange) Streams() bool {
 // IsBesideThePoint reports whether a status comes of a redirect, authentication, a rate limit or a gateway, and so
 // says nothing of what the server makes of the request.
 func IsBesideThePoint(status int) bool {
-	return status < 200 || status/100 == 3 || status == 401 || status == 407 || status == 408 || status == 429 || status >= 502
+	return status < 200 || status/100 == 3 || status == 401 || status == 407 || IsTransient(status)
 }
+
+// IsTransient reports whether a status comes of a rate limit, a timeout or a gateway, whatever was asked.
+func IsTransient(status int) bool { return status == 408 || status == 429 || status >= 502 }
 
 // MediaType returns a Content-Type without its parameters, in lower case.
 func MediaType(contentType string) string {
