@@ -30,7 +30,7 @@ func Open(ctx context.Context, path string) (io.ReadCloser, error) {
 	file := os.Stdin
 	if path != Stdin {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		if file, err = open(ctx, path, os.O_RDONLY); err != nil {
 			return nil, Unreadable(path, err)
 		}
 	}
@@ -68,7 +68,12 @@ func unblocked(ctx context.Context, file io.Reader) io.Reader {
 }
 
 // Read returns the whole text of a file as UTF-8.
-func Read(path string) ([]byte, error) { return ReadContext(context.Background(), path) }
+func Read(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return ReadContext(context.Background(), path)
+	}
+	return ReadContext(patient, path)
+}
 
 // ReadContext is Read for a path that may be standard input, the wait for which ends with ctx.
 func ReadContext(ctx context.Context, path string) ([]byte, error) {

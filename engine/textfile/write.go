@@ -18,7 +18,7 @@ type Draft struct {
 // Create begins a draft. A link is written through, and a device such as /dev/stdout is written directly.
 func Create(path string, mode fs.FileMode) (*Draft, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		file, err := open(patient, path, os.O_WRONLY)
 		return &Draft{file, path}, unwritable(path, err)
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
@@ -62,5 +62,6 @@ func unwritable(path string, err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return failure.New(failure.Output, "cannot write %s: its folder does not exist; create that first", path)
 	}
-	return failure.New(failure.Output, "cannot write %s: %v", path, withoutPath(err))
+	cause := failure.From(withoutPath(err), failure.Output)
+	return failure.New(cause.Kind, "cannot write %s: %s", path, cause.Message)
 }
