@@ -22,15 +22,17 @@ var testFailed = &judge.Rule{
 			if outcome.Judged() {
 				w.ExamineActor(trace.Server)
 			}
-			subject := s.Payload.Get("subject").Str()
-			// tool-output-invalid has told of this, unless the listing was out of date by then.
-			told := s.Payload.Get(output).IsTrue() && tools.Find(strings.TrimPrefix(subject, "tool:")).Exists()
-			if outcome == judge.OutcomeFail && !told {
-				w.Report(judge.Fault{
-					Message: fmt.Sprintf("test %q: %s", s.Text, s.Payload.Get("reason").Str()),
-					Actor:   trace.Server, Subject: strings.Clone(subject),
-				})
+			if outcome != judge.OutcomeFail {
+				return
 			}
+			subject := strings.Clone(s.Payload.Get("subject").Str())
+			// tool-output-invalid has told of this, unless the listing was out of date by then.
+			if s.Payload.Get(output).IsTrue() && tools.Find(strings.TrimPrefix(subject, "tool:")).Exists() {
+				w.Charge(toolOutputInvalid, subject)
+				return
+			}
+			w.Charge(w.Rule(), subject)
+			w.Report(judge.Fault{Message: fmt.Sprintf("test %q: %s", s.Text, s.Payload.Get("reason").Str()), Actor: trace.Server, Subject: subject})
 		})
 	},
 }

@@ -25,7 +25,7 @@ func hostileReport() *render.Document {
 		{Rule: "bad", Class: judge.Security, Outcome: judge.OutcomeFail}, {Rule: "meh", Class: judge.Security, Outcome: judge.OutcomeWarn},
 		{Rule: "unseen", Class: judge.Protocol, Outcome: judge.NotObserved}, {Rule: "fine", Class: judge.Protocol, Outcome: judge.OutcomePass},
 	}
-	r.Tests = []judge.Case{{Name: hostile, Outcome: judge.OutcomeFail, Reason: hostile}}
+	r.Tests = []judge.Case{{Name: hostile, Outcome: judge.OutcomeFail, Reason: hostile, Findings: []judge.Finding{finding}}}
 	r.Fail(&failure.Error{Kind: failure.Timeout, Message: hostile})
 	return &render.Document{Report: r, File: "my dir/é.json"}
 }
@@ -76,23 +76,24 @@ func TestJUnitCountsWhatItLists(t *testing.T) {
 	if err := xml.Unmarshal([]byte(written(t, "junit", hostileReport())), &report); err != nil {
 		t.Fatal(err)
 	}
-	if report.Tests != 6 || report.Failures != 2 || report.Errors != 1 || report.Skipped != 1 || len(report.Failed) != 3 || len(report.Output) != 2 || !strings.HasPrefix(report.Output[0], "high: tool:") || !strings.Contains(report.Output[1], "so-so") {
+	if report.Tests != 7 || report.Failures != 2 || report.Errors != 1 || report.Skipped != 2 || len(report.Failed) != 3 || len(report.Output) != 2 || !strings.HasPrefix(report.Output[0], "high: tool:") || !strings.Contains(report.Output[1], "so-so") {
 		t.Errorf("got %+v", report)
 	}
 }
 
-func TestJUnitFailsAsTheRunDoes(t *testing.T) {
+func TestJUnitFailsACaseByItsOwnFindings(t *testing.T) {
+	medium, high, suppressed := judge.Finding{Severity: judge.Medium}, judge.Finding{Severity: judge.High}, judge.Finding{Severity: judge.High, Reason: "known"}
 	for _, c := range []struct {
-		outcome   judge.Outcome
+		findings  []judge.Finding
 		threshold judge.Severity
-		verdict   judge.Verdict
+		fails     bool
 	}{
-		{judge.OutcomeWarn, judge.Medium, judge.Failed}, {judge.OutcomeWarn, judge.High, judge.Passed},
-		{judge.OutcomeFail, judge.High, judge.Failed}, {judge.OutcomeFail, judge.High, judge.Passed}, // the last is suppressed
+		{[]judge.Finding{medium}, judge.Medium, true}, {[]judge.Finding{medium}, judge.High, false},
+		{[]judge.Finding{suppressed, high}, judge.High, true}, {[]judge.Finding{suppressed, medium}, judge.High, false},
 	} {
-		r := &judge.Report{Verdict: c.verdict, Threshold: c.threshold, Scenarios: []judge.Case{{Name: "a", Outcome: c.outcome, Reason: "see [[ATTACHMENT|.env]]"}}}
-		text := written(t, "junit", &render.Document{Report: r})
-		if strings.Contains(text, "<failure") != (c.verdict == judge.Failed) || !strings.Contains(text, ">see [[ATTACHMENT |.env]]<") {
+		scenario := judge.Case{Name: "a", Outcome: judge.OutcomeFail, Reason: "see [[ATTACHMENT|.env]]", Findings: c.findings}
+		text := written(t, "junit", &render.Document{Report: &judge.Report{Verdict: judge.Failed, Threshold: c.threshold, Scenarios: []judge.Case{scenario}}})
+		if strings.Contains(text, "<failure") != c.fails || !strings.Contains(text, ">see [[ATTACHMENT |.env]]") {
 			t.Errorf("%v gives %s", c, text)
 		}
 	}

@@ -92,6 +92,9 @@ func JUnit(w io.Writer, d *Document) error {
 	for _, c := range d.Scenarios {
 		report.add("official", d.junitOutcome(c))
 	}
+	for i, note := range d.Notes {
+		report.add("run", junitCase{Name: fmt.Sprint("note ", i+1), Skipped: newJUnitNote("", note)})
+	}
 	if d.Error != nil {
 		report.add("run", junitCase{Name: "determination", Errors: newJUnitNote(string(d.Error.Kind), d.Error.Message)})
 	}
@@ -119,7 +122,7 @@ func (d *Document) junitCase(name string, outcome judge.Outcome, reason string, 
 				lines = append(lines, detail.label+": "+inert.Line(detail.value))
 			}
 		}
-		body, fails := strings.Join(lines, "\n")+"\n", f.Severity >= d.Threshold && f.Reason == ""
+		body, fails := strings.Join(lines, "\n")+"\n", d.failsBy(f)
 		if fails {
 			c.Failures = append(c.Failures, junitNote{headline, f.Severity.String(), body})
 		}
@@ -133,19 +136,23 @@ func (d *Document) junitCase(name string, outcome judge.Outcome, reason string, 
 	return c
 }
 
-// junitOutcome returns the case of a test or a scenario. Like a finding, it fails only if the run does, at its threshold.
+// junitOutcome returns the case of a test or a scenario. It fails only if one of its own findings fails the run.
 func (d *Document) junitOutcome(c judge.Case) junitCase {
 	entry := d.junitCase(c.Name, c.Outcome, c.Reason, nil)
 	said := cmp.Or(c.Reason, string(c.Outcome))
 	switch {
-	case c.Outcome != judge.OutcomeFail && c.Outcome != judge.OutcomeWarn:
-	case d.Verdict == judge.Failed && (c.Outcome == judge.OutcomeFail || d.Threshold <= judge.Medium):
+	case slices.ContainsFunc(c.Findings, func(f judge.Finding) bool { return d.failsBy(&f) }):
 		entry.Failures = newJUnitNote("", said)
-	default:
+	case c.Outcome == judge.OutcomeFail || c.Outcome == judge.OutcomeWarn:
+		if i := slices.IndexFunc(c.Findings, func(f judge.Finding) bool { return f.Reason != "" }); i >= 0 {
+			said += "\nsuppressed: " + c.Findings[i].Reason
+		}
 		entry.Output = inert.Text(said)
 	}
 	return entry
 }
+
+func (d *Document) failsBy(f *judge.Finding) bool { return f.Severity >= d.Threshold && f.Reason == "" }
 
 func (r *junitReport) add(suite string, c junitCase) {
 	i := slices.IndexFunc(r.Suites, func(s *junitSuite) bool { return s.Name == suite })
