@@ -19,7 +19,7 @@ var strayOutput = &judge.Rule{
 	Fix:   "Write logs, banners and the output of child processes to stderr.",
 	Watch: func(w *judge.Watcher) {
 		examineStdio(w)
-		isSplit := judge.PerConn[bool]()
+		isSplit, cuts := judge.PerConn[bool](), judge.Shared[cutOffs](w)
 		w.On(judge.Events(trace.KindText), func(s *trace.Step) {
 			split, line := isSplit(s), strings.TrimSpace(s.Text)
 			*split = *split || isPartOfMessage(s.Text)
@@ -28,7 +28,7 @@ var strayOutput = &judge.Rule{
 				stream = "stdin"
 			}
 			switch {
-			case s.Transport != trace.Stdio, line == "{", *split && line != "" && strings.ContainsAny(line[:1], `{}[]"`):
+			case s.Transport != trace.Stdio, cuts.has(s), line == "{", *split && line != "" && strings.ContainsAny(line[:1], `{}[]"`):
 			case s.Probe != "" && !s.Conn.ServerCapabilities.Exists(): // a second copy may say why it will not start
 			case strings.HasPrefix(strings.ToLower(line), "content-length:"):
 				w.Report(judge.Fault{
@@ -51,12 +51,30 @@ var splitMessage = &judge.Rule{
 	Fix:   "Write compact JSON, without indentation.",
 	Watch: func(w *judge.Watcher) {
 		examineStdio(w)
+		cuts := judge.Shared[cutOffs](w)
 		w.On(judge.Events(trace.KindText), func(s *trace.Step) {
-			if s.Transport == trace.Stdio && isPartOfMessage(s.Text) {
-				w.Report(judge.Fault{Message: "a message holds a newline, and so does not end with its line"})
+			if s.Transport == trace.Stdio && isPartOfMessage(s.Text) && !cuts.has(s) {
+				w.Report(judge.Fault{Message: "a message does not end with its line: it holds a newline, or breaks off"})
 			}
 		})
 	},
+}
+
+// cutOffs knows on which connections the client has begun to end the server by force.
+type cutOffs struct{ forced func(*trace.Step) *bool }
+
+func (c *cutOffs) Watch(w *judge.Watcher) {
+	c.forced = judge.PerConn[bool]()
+	w.On(judge.Events(trace.KindLifecycle), func(s *trace.Step) {
+		if s.Sender() == trace.Client && (s.Lifecycle == trace.Aborted || s.Lifecycle == trace.Signalled) {
+			*c.forced(s) = true
+		}
+	})
+}
+
+// has reports whether a line of text may be a message that was cut off so.
+func (c *cutOffs) has(s *trace.Step) bool {
+	return *c.forced(s) && (strings.HasPrefix(s.Text, "{") || strings.HasPrefix(s.Text, "[{"))
 }
 
 func examineStdio(w *judge.Watcher) {

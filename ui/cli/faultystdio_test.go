@@ -33,6 +33,10 @@ func faultyStdio() {
 			f.write(answer)
 		}
 	}
+	if f.has("half-written") {
+		fmt.Print(`{"jsonrpc":"2.0","method":"notifications/mess`)
+		appendLine(f.log, "half-written")
+	}
 	if f.has("outstays") {
 		time.Sleep(time.Hour)
 	}
