@@ -44,23 +44,24 @@ func (l *line) idleMethod() string {
 func (l *line) idle() string { return l.request(l.idleMethod(), nil) }
 
 // send provokes with something that may take work, and waits up to the run's timeout for what is due.
-func (l *line) send(ctx context.Context, p session.Provocation) {
+func (l *line) send(ctx context.Context, p session.Provocation) session.Reply {
 	if l.spoilt {
-		return
+		return session.Reply{}
 	}
 	ctx, cancel := context.WithTimeout(ctx, l.run.audit.Plan().Timeout)
 	defer cancel()
 	p.Probe = l.probe
-	_, err := l.Provoke(ctx, p)
+	reply, err := l.Provoke(ctx, p)
 	l.spoilt = err != nil
+	return reply
 }
 
 // fence reports whether the server answers an idle request, by when it has read all that was sent before.
 func (l *line) fence(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, fencePatience)
 	defer cancel()
-	l.send(ctx, session.Provocation{Body: l.idle()})
-	return !l.spoilt
+	reply := l.send(ctx, session.Provocation{Body: l.idle()})
+	return !l.spoilt && !trace.IsTransient(reply.Status) // a rate limit answers without the server
 }
 
 // try provokes with something that takes no work. It is in vain if what is due fails to come although the server goes on

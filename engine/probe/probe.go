@@ -92,7 +92,11 @@ func Stage(classes ...judge.Class) engine.Stage {
 		due := slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return !p.suits(r.main, classes) })
 		for i, p := range due {
 			a.Advance(i, len(due), p.name)
-			if s := r.connectionFor(ctx, &p); s != nil && ctx.Err() == nil {
+			switch s, lack := r.connectionFor(ctx, &p); {
+			case ctx.Err() != nil:
+			case s == nil:
+				r.main.Tap().As(p.name).Record(trace.Event{Direction: trace.ToServer, Kind: trace.KindSkip, Text: lack})
+			default:
 				l := &line{Session: s, run: r, probe: p.name}
 				if p.run(ctx, l); l.spoilt && s == r.copy {
 					r.dropCopy()

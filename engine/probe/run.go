@@ -2,6 +2,8 @@ package probe
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"mcploupe/engine"
@@ -29,22 +31,34 @@ type run struct {
 	mainSpoilt  bool
 	ignoresPing bool
 	copies      int
+	// copyErr is why the latest copy did not start.
+	copyErr error
 }
 
-func (r *run) connectionFor(ctx context.Context, p *probe) *session.Session {
+// connectionFor returns the connection that a probe needs, or else says why there is none.
+func (r *run) connectionFor(ctx context.Context, p *probe) (s *session.Session, lack string) {
 	switch {
 	case p.on == onCopy:
 		for r.copy == nil && r.copies < maxCopies && ctx.Err() == nil {
 			r.startCopy(ctx)
 		}
-		if r.copy != nil {
-			r.copy.Tap().SetProbe(p.name) // for what the server says unasked
+		if r.copy == nil {
+			return nil, r.whyNoCopy()
 		}
-		return r.copy
+		r.copy.Tap().SetProbe(p.name) // for what the server says unasked
+		return r.copy, ""
 	case r.mainSpoilt || r.main.Err() != nil:
-		return nil
+		return nil, "the connection stopped answering"
 	}
-	return r.main
+	return r.main, ""
+}
+
+func (r *run) whyNoCopy() string {
+	if r.copyErr == nil {
+		return fmt.Sprintf("earlier probes broke %d connections, and no more were made", maxCopies)
+	}
+	cause, _, _ := strings.Cut(r.audit.Explain(r.copyErr).Message, "\n")
+	return "a second connection could not be made: " + cause
 }
 
 func (r *run) startCopy(ctx context.Context) {
@@ -55,8 +69,7 @@ func (r *run) startCopy(ctx context.Context) {
 			madeUpVersion(ctx, &line{Session: s, run: r, probe: d.Probe})
 		}
 	}
-	var err error
-	if r.copy, err = d.Connect(ctx); err != nil && (r.copies > 1 || failure.Is(err, failure.Timeout)) {
+	if r.copy, r.copyErr = d.Connect(ctx); r.copyErr != nil && (r.copies > 1 || failure.Is(r.copyErr, failure.Timeout)) {
 		r.copies = maxCopies
 	}
 }

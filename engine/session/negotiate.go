@@ -34,7 +34,7 @@ func (d *Dialer) Connect(ctx context.Context) (*Session, error) {
 	}
 	s, err := d.connect(ctx, trace.StreamableHTTP, d.Revision)
 	refusal, refused := errors.AsType[*wire.Refusal](err)
-	if !refused || refusal.Unauthorized() || refusal.Status >= http.StatusInternalServerError || d.Transport != "" || d.Revision.Stateless() {
+	if !refused || refusal.Unauthorized() || isRateLimit(err) || refusal.Status >= http.StatusInternalServerError || d.Transport != "" || d.Revision.Stateless() {
 		return s, err
 	}
 	s, legacyErr := d.connect(ctx, trace.LegacySSE, d.Revision)
@@ -84,6 +84,9 @@ type discovery struct {
 
 func (s *Session) discover(ctx context.Context) discovery {
 	response, err := s.send(ctx, &call{method: "server/discover", revision: trace.Rev20260728})
+	if response.refusal != nil && isRateLimit(response.refusal) {
+		return discovery{err: response.refusal}
+	}
 	return discovery{response, err}
 }
 
@@ -163,7 +166,7 @@ func (s *Session) followDiscovery(ctx context.Context, d discovery) error {
 	switch {
 	case d.accepted(), trace.IsStatelessCode(d.Code()) && !d.offers(func(r trace.Revision) bool { return !r.Stateless() }):
 		return s.requireDiscovery(d)
-	case d.wantsCredentials(), failure.Is(d.err, failure.Limit), ctx.Err() != nil:
+	case d.wantsCredentials(), isRateLimit(d.err), failure.Is(d.err, failure.Limit), ctx.Err() != nil:
 		return cmp.Or(d.err, ctx.Err())
 	}
 	err := d.err

@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 
 	"mcploupe/engine/failure"
@@ -48,6 +49,12 @@ func isUndecoded(err error) bool {
 func isRefusal(err error) bool {
 	_, refused := errors.AsType[*wire.Refusal](err)
 	return refused
+}
+
+// isRateLimit reports whether err is a refusal that says nothing of the server's era or transport.
+func isRateLimit(err error) bool {
+	refusal, refused := errors.AsType[*wire.Refusal](err)
+	return refused && refusal.Status == http.StatusTooManyRequests
 }
 
 // refusedResponse takes the JSON-RPC error out of an HTTP refusal that has one.

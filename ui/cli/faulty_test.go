@@ -19,6 +19,16 @@ type faulty struct {
 
 func (f faulty) has(fault string) bool { return slices.Contains(f.faults, fault) }
 
+// setting returns what follows the prefix in a fault such as "limit:3".
+func (f faulty) setting(prefix string) string {
+	for _, fault := range f.faults {
+		if value, ok := strings.CutPrefix(fault, prefix); ok {
+			return value
+		}
+	}
+	return ""
+}
+
 func rpcError(id jsondoc.Value, code int, more string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"refused"%s}}`, id.Or(jsondoc.MustParse("null")).Raw(), code, more)
 }
@@ -77,7 +87,7 @@ func (f faulty) result(method string, params jsondoc.Value) (members string, cod
 			told = strings.Join(slices.Concat(os.Args[1:], os.Environ()), " ")
 		}
 		return fmt.Sprintf(`%s,"protocolVersion":%s,"serverInfo":{"name":"faulty","version":"1"},"instructions":%s`, capabilities, asked.Raw(), jsondoc.Of(told).Raw()), 0
-	case method == "ping":
+	case method == "ping", method == "server/discover" && f.has("empty-discovery"):
 		return "", 0
 	case method == "tools/list" && f.has("endless-pages"):
 		return fmt.Sprintf(`"tools":[],"nextCursor":"%sx"`, params.Get("cursor").Str()), 0

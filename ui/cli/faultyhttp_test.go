@@ -8,8 +8,10 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -45,6 +47,7 @@ type faultyHTTP struct {
 	faulty
 	before   string
 	sessions sync.Map
+	requests atomic.Int64
 }
 
 // statusUnless returns the right status, or the wrong one if the server has that fault.
@@ -66,6 +69,8 @@ func (f *faultyHTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case f.turnsAway(w, r):
 	case f.has("forbids:" + message.Get("method").Str()):
 		w.WriteHeader(http.StatusForbidden)
+	case f.has("limits:" + message.Get("method").Str()):
+		f.respond(w, r, http.StatusTooManyRequests, rpcError(message.Get("id"), 429, ""))
 	case r.Method == http.MethodOptions:
 		w.WriteHeader(http.StatusNoContent)
 	case r.Method == http.MethodGet && f.has("get-hangs"):
@@ -108,6 +113,10 @@ func (f *faultyHTTP) turnsAway(w http.ResponseWriter, r *http.Request) bool {
 		http.Error(w, fmt.Sprint("not for ", r.URL, r.Header), http.StatusUnauthorized)
 	case f.has("web-page"):
 		http.Error(w, "<html></html>", http.StatusOK)
+	case f.setting("always:") != "":
+		f.respond(w, r, http.StatusOK, f.setting("always:"))
+	case f.isOverLimit(r):
+		w.WriteHeader(http.StatusTooManyRequests)
 	case f.has("silent"):
 		<-r.Context().Done()
 	case origin != "" && !strings.HasPrefix(origin, "http://localhost") && !f.has("any-origin"), !strings.HasPrefix(r.Host, "127.0.0.1") && !f.has("any-host"):
@@ -116,6 +125,12 @@ func (f *faultyHTTP) turnsAway(w http.ResponseWriter, r *http.Request) bool {
 		return false
 	}
 	return true
+}
+
+// isOverLimit counts a request. The DELETE that ends a session is free.
+func (f *faultyHTTP) isOverLimit(r *http.Request) bool {
+	limit, err := strconv.ParseInt(f.setting("limit:"), 10, 64)
+	return err == nil && r.Method != http.MethodDelete && f.requests.Add(1) > limit
 }
 
 func (f *faultyHTTP) serveStateless(w http.ResponseWriter, r *http.Request, body string, message jsondoc.Value) {
