@@ -14,6 +14,7 @@ import (
 	"mcploupe/engine/failure"
 	"mcploupe/engine/judge"
 	"mcploupe/engine/secret"
+	"mcploupe/engine/textfile"
 	"mcploupe/ui/hush"
 	"mcploupe/ui/render"
 )
@@ -44,6 +45,7 @@ func Main(catalog judge.Catalog) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, func() { time.AfterFunc(windDown, stop) }) // not on return, or a second signal could yet take the exit code
+	context.AfterFunc(ctx, textfile.Interrupt)
 
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe must not end us before our children
 
