@@ -19,6 +19,7 @@ import (
 // Run carries out a plan from start to end.
 func Run(ctx context.Context, plan Plan) *judge.Report {
 	a := NewAudit(plan)
+	a.unattended = true
 	if a.Open(ctx) == nil {
 		_ = a.RunStages(ctx, plan.Stages...) // the report has the error
 	}
@@ -31,6 +32,8 @@ func Run(ctx context.Context, plan Plan) *judge.Report {
 type Audit struct {
 	plan     Plan
 	recorder *wire.Recorder
+	// unattended is set if no user goes on after the plan's stages.
+	unattended bool
 
 	mu       sync.Mutex
 	judge    *judge.Judge
@@ -196,16 +199,28 @@ func (a *Audit) Report() *judge.Report {
 	return report
 }
 
-// Close ends the connection and completes the saved trace. Only a run that judges waits to see the server exit.
-func (a *Audit) Close() {
+// Release ends the main connection ahead of a last stage that makes its own, unless a user is working with it.
+func (a *Audit) Release() {
+	if a.unattended {
+		a.disconnect()
+	}
+}
+
+// disconnect waits to see the server exit only in a run that judges.
+func (a *Audit) disconnect() {
 	var s *session.Session
 	var hurried bool
-	a.Locked(func(*judge.Judge) { s, hurried = a.session, a.halted || a.plan.Rules == nil })
+	a.Locked(func(*judge.Judge) { s, hurried = a.session, a.halted || len(a.plan.Rules) == 0 })
 	if s != nil && hurried {
 		s.Abort()
 	} else if s != nil {
 		s.Close()
 	}
+}
+
+// Close ends the connection and completes the saved trace.
+func (a *Audit) Close() {
+	a.disconnect()
 	if a.followed != nil {
 		_ = a.followed.Close()
 	}

@@ -35,6 +35,7 @@ type Options struct {
 }
 
 // Stage returns the stage that runs the runner, and has the judge adopt each verdict as it comes.
+// It is the last of its plan.
 func Stage(options Options) engine.Stage {
 	return engine.Stage{Name: StageName, Run: func(ctx context.Context, a *engine.Audit) error {
 		if slices.Contains(options.AllowResources, "") { // as from an unset variable
@@ -58,9 +59,7 @@ func Stage(options Options) engine.Stage {
 		if err := r.choose(options.Scenarios); err != nil {
 			return err
 		}
-		if len(a.Plan().Rules) == 0 { // nothing else needs it, and a server that holds a lock or a port cannot run twice
-			a.Session().Abort()
-		}
+		a.Release() // a server that holds a lock or a port cannot run twice
 		if len(options.Scenarios) == 0 && len(r.due()) > 1 {
 			if err := r.together(ctx); err != nil {
 				return err
@@ -138,7 +137,7 @@ func (r *run) publish() {
 	var cases []judge.Case
 	var findings []judge.Finding
 	for _, e := range r.entries {
-		cases = append(cases, judge.Case{Name: e.name, Outcome: e.outcome, Reason: e.reason})
+		cases = append(cases, judge.Case{Name: e.name, Outcome: e.outcome, Reason: e.reason, Findings: e.findings})
 		for _, f := range e.findings {
 			findings = merge(findings, f)
 		}
