@@ -27,7 +27,10 @@ func (a *app) inspectCommand() *cobra.Command {
 				a.output.reports = reportFiles{{"json", path}}
 			}
 		}
-		a.finish(render.Snapshot(report))
+		snapshot := render.Snapshot(report)
+		if a.finish(snapshot); a.output.snapshot != "" && snapshot.Error == nil {
+			note("wrote the snapshot " + a.output.snapshot)
+		}
 		return nil
 	}
 	return cmd
