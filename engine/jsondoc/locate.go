@@ -45,6 +45,9 @@ func (v Value) IsName() bool {
 	return v.Kind() == String && strings.HasPrefix(strings.TrimLeft(v.doc.text[v.node().end:], " \t\r\n"), ":")
 }
 
+// Name returns the name of a member, as a value. It must be asked only of what Members or Get gave.
+func (v Value) Name() Value { return v.doc.value(v.at - 1) }
+
 // Contains reports whether inner was taken from v, or is v.
 func (v Value) Contains(inner Value) bool {
 	return v.Exists() && inner.Exists() &&

@@ -1,29 +1,35 @@
 package schema
 
 import (
-	"cmp"
 	"math"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"mcploupe/engine/jsondoc"
 )
 
-// plain is a schema compiled for the commonest keywords alone. It can prove a value valid at a small part of the
-// library's cost. It proves nothing else: the library then decides, and explains.
+// plain is a schema compiled for the common keywords alone. It can prove a value valid at a small part of the
+// library's cost. What it cannot prove valid, the library decides and explains.
 type plain struct {
-	// kinds has a bit for each jsondoc.Kind that may be proved valid, and so none if a keyword is not plain.
-	kinds   uint8
-	integer bool
-	// values, if not nil, holds the text of each value that is allowed.
-	values                map[string]bool
-	properties            []property
-	required              uint64 // has a bit for each of the properties that is
-	additional, items     *plain
-	all, any              []*plain
-	pattern               *regexp.Regexp
-	number, length, count span
+	// opaque is set if a keyword is not plain, or is there twice.
+	opaque bool
+	// strict is set if the library may ignore a keyword that is heeded here, which then refutes nothing.
+	strict bool
+	// kinds has a bit for each jsondoc.Kind that is allowed.
+	kinds           uint8
+	integer, unique bool
+	// values, if not nil, holds the text of each value that is allowed, and respelt is set if one has an escape.
+	values                   map[string]bool
+	respelt                  bool
+	properties               []property
+	required                 uint64 // has a bit for each of the properties that is
+	additional, names, items *plain
+	// combined is set if any of these is.
+	combined                        bool
+	all, any, one                   []*plain
+	not, condition, then, otherwise *plain
+	pattern                         *regexp.Regexp
+	number, length, count, members  span
 }
 
 type property struct {
@@ -43,27 +49,30 @@ func (s *span) narrow(above, below float64) {
 	}
 }
 
-func (s span) holds(n float64) bool { return s.above < n && n < s.below }
+func (s span) holds(n float64) bool { return s == span{} || s.above < n && n < s.below }
 
 // plainCompiler compiles each part of a schema once, so that references may form rings.
 type plainCompiler struct {
 	refs     *Refs
+	dialect  Dialect
 	compiled map[int]*plain
 }
 
 func (c *plainCompiler) compile(schema jsondoc.Value) *plain {
 	if !IsSchema(schema) || schema.IsFalse() {
-		return new(plain)
+		return &plain{opaque: !schema.IsFalse()}
 	}
 	p := c.compiled[schema.Offset()]
 	if p == nil {
-		p = &plain{kinds: math.MaxUint8}
+		p = &plain{kinds: math.MaxUint8, opaque: len(schema.Fields()) < schema.Len()}
 		c.compiled[schema.Offset()] = p
 		for keyword, operand := range schema.Members() {
 			if !c.applicator(p, keyword, operand) && !p.assertion(keyword, operand) {
-				p.kinds = 0
+				p.opaque = true
 			}
 		}
+		p.combined = p.all != nil || p.any != nil || p.one != nil || p.not != nil || p.condition != nil
+		p.strict = c.dialect < Draft7 || c.dialect == Draft7 && schema.Has("$ref") && schema.Len() > 1
 	}
 	return p
 }
@@ -79,30 +88,47 @@ func (c *plainCompiler) applicator(p *plain, keyword string, operand jsondoc.Val
 		return len(p.properties) <= 64
 	case "additionalProperties":
 		p.additional = c.compile(operand)
+	case "propertyNames":
+		p.names = c.compile(operand)
 	case "items":
 		p.items = c.compile(operand)
 	case "$ref":
 		p.all = append(p.all, c.compile(c.refs.Target(operand)))
 	case "allOf":
-		for _, branch := range operand.Items() {
-			p.all = append(p.all, c.compile(branch))
-		}
+		p.all = c.appendEach(p.all, operand)
 	case "anyOf":
-		p.any = nil
-		for _, branch := range operand.Items() {
-			p.any = append(p.any, c.compile(branch))
-		}
+		p.any = c.appendEach(nil, operand)
+	case "oneOf":
+		p.one = c.appendEach(nil, operand)
+	case "not":
+		p.not = c.compile(operand)
+	case "if":
+		p.condition = c.compile(operand)
+	case "then":
+		p.then = c.compile(operand)
+	case "else":
+		p.otherwise = c.compile(operand)
+	case "$id", "$schema":
+		return c.refs.root.Get(keyword) == operand
 	default:
 		return false
 	}
 	return true
 }
 
+func (c *plainCompiler) appendEach(compiled []*plain, schemas jsondoc.Value) []*plain {
+	for _, schema := range schemas.Items() {
+		compiled = append(compiled, c.compile(schema))
+	}
+	return compiled
+}
+
 // assertion is applicator for a keyword that holds data.
 func (p *plain) assertion(keyword string, operand jsondoc.Value) bool {
 	switch n, inf := number(operand), math.Inf(1); keyword {
-	case "description", "title", "default", "examples", "format", "$schema", "$defs", "definitions", "$comment",
-		"deprecated", "readOnly", "writeOnly", "x-mcp-header":
+	case "$defs", "definitions":
+	case "$id", "id", "$schema", "$dynamicRef", "$recursiveRef", "multipleOf", "dependentRequired":
+		return false
 	case "type":
 		p.setType(operand)
 	case "const", "enum":
@@ -111,11 +137,12 @@ func (p *plain) assertion(keyword string, operand jsondoc.Value) bool {
 		}
 		if p.values = map[string]bool{}; keyword == "const" {
 			p.values[operand.Raw()] = true
-			break
+		} else {
+			for _, member := range operand.Items() {
+				p.values[member.Raw()] = true
+			}
 		}
-		for _, member := range operand.Items() {
-			p.values[member.Raw()] = true
-		}
+		p.respelt = strings.Contains(operand.Raw(), `\`)
 	case "required":
 		for _, name := range operand.Items() {
 			p.required |= 1 << p.declare(name.Str())
@@ -144,8 +171,14 @@ func (p *plain) assertion(keyword string, operand jsondoc.Value) bool {
 		p.count.narrow(n-1, inf)
 	case "maxItems":
 		p.count.narrow(-inf, n+1)
+	case "minProperties":
+		p.members.narrow(n-1, inf)
+	case "maxProperties":
+		p.members.narrow(-inf, n+1)
+	case "uniqueItems":
+		p.unique = operand.IsTrue()
 	default:
-		return false
+		return Keyword(keyword) == Data // an annotation
 	}
 	return true
 }
@@ -171,7 +204,7 @@ func (p *plain) setType(declared jsondoc.Value) {
 	if NamesType(declared, "integer") && !NamesType(declared, "number") {
 		kinds, p.integer = kinds|1<<jsondoc.Number, true
 	}
-	p.kinds &= kinds
+	p.kinds = kinds
 }
 
 // declare returns the index of a property, which it adds if need be.
@@ -190,57 +223,4 @@ func (p *plain) index(name string) int {
 		}
 	}
 	return -1
-}
-
-// proves reports whether a value is valid for certain. It spends steps, and gives up in a ring of references.
-func (p *plain) proves(value jsondoc.Value, steps *int, depth int) bool {
-	if p == nil {
-		return true
-	}
-	kind := value.Kind()
-	if *steps--; p.kinds&(1<<kind) == 0 || *steps < 0 || depth > 64 || p.values != nil && !p.values[value.Raw()] || !p.provesOwn(value, kind, steps, depth+1) {
-		return false
-	}
-	for _, part := range p.all {
-		if !part.proves(value, steps, depth+1) {
-			return false
-		}
-	}
-	for _, branch := range p.any {
-		if branch.proves(value, steps, depth+1) {
-			return true
-		}
-	}
-	return p.any == nil
-}
-
-// provesOwn checks the keywords of the value's own type.
-func (p *plain) provesOwn(value jsondoc.Value, kind jsondoc.Kind, steps *int, depth int) bool {
-	switch kind {
-	case jsondoc.Number:
-		return (!p.integer || isDigits(value.Raw())) && (p.number == span{} || isShort(value) && p.number.holds(number(value)))
-	case jsondoc.String:
-		return (p.length == span{} || p.length.holds(float64(utf8.RuneCountInString(value.Str())))) &&
-			(p.pattern == nil || p.pattern.MatchString(value.Str()))
-	case jsondoc.Array:
-		for _, item := range value.Items() {
-			if !p.items.proves(item, steps, depth) {
-				return false
-			}
-		}
-		return p.count == span{} || p.count.holds(float64(value.Len()))
-	case jsondoc.Object:
-		missing := p.required
-		for name, member := range value.Members() {
-			schema := p.additional
-			if i := p.index(name); i >= 0 {
-				missing, schema = missing&^(1<<i), cmp.Or(p.properties[i].schema, schema)
-			}
-			if !schema.proves(member, steps, depth) {
-				return false
-			}
-		}
-		return missing == 0
-	}
-	return true
 }

@@ -39,24 +39,38 @@ func TestFlawsAgreeWithTheMetaschemas(t *testing.T) {
 	}
 }
 
-func TestWhatIsPlainlyValidIsValid(t *testing.T) {
+func TestAPlainVerdictIsTheLibrarys(t *testing.T) {
 	instances, proved := jsontest.Instances(), 0
+	for text := range strings.FieldsSeq(`"\u0061" ["a","\u0061"] ["a","b"] {"a":1,"a":"a"} {"a":"a","a":1} {"ab":1,"b":2}`) {
+		instances = append(instances, jsondoc.MustParse(text))
+	}
+	frames := []string{
+		`S`, `{"if":S,"then":S,"else":S}`, `{"then":S,"x-note":S}`, `{"propertyNames":S,"minProperties":2}`, `{"not":S,"not":S}`,
+		`{"$id":"a:b","oneOf":[{"$ref":"#/$defs/a","type":"string"},S],"$defs":{"a":S}}`,
+		`{"$schema":"http://json-schema.org/draft-07/schema#","not":{"$ref":"#/definitions/a","type":"string"},"definitions":{"a":S}}`,
+		`{"$schema":"http://json-schema.org/draft-06/schema#","not":{"if":S,"then":S}}`,
+	}
 	rapid.Check(t, func(t *rapid.T) {
-		v, err := Compile(jsontest.Schema().Draw(t, "schema"))
+		text := rapid.SampledFrom(frames).Draw(t, "frame")
+		for range strings.Count(text, "S") {
+			text = strings.Replace(text, "S", jsontest.Schema().Draw(t, "schema").Raw(), 1)
+		}
+		v, err := Compile(jsondoc.MustParse(text))
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, value := range instances {
-			if steps := baseSteps; v.plain.proves(value, &steps, 0) {
-				if violations, _ := v.thoroughly(value, baseSteps); violations != nil {
-					t.Fatalf("%s: %v", value.Raw(), violations)
+			steps := baseSteps
+			if verdict := v.plain.judge(value, &steps, 0); verdict != open {
+				if violations, _ := v.thoroughly(value, baseSteps); (violations == nil) != (verdict == valid) {
+					t.Fatalf("%s is plainly %v, and has the violations %v", value.Raw(), verdict, violations)
 				}
 				proved++
 			}
 		}
 	})
 	if proved < len(instances) {
-		t.Errorf("only %d values were proved valid", proved)
+		t.Errorf("only %d values got a verdict", proved)
 	}
 }
 

@@ -60,7 +60,7 @@ func Compile(schema jsondoc.Value) (*Validator, error) {
 	} else if flaws := dialect.Flaws(schema); len(flaws) > 0 {
 		return nil, errors.New(flaws[0].Message)
 	}
-	v := &Validator{plain: (&plainCompiler{NewRefs(schema), map[int]*plain{}}).compile(schema)}
+	v := &Validator{plain: (&plainCompiler{NewRefs(schema), DialectOf(schema), map[int]*plain{}}).compile(schema)}
 	guessed, err := v.read(schema, true)
 	if err == nil && guessed {
 		_, err = v.read(schema, false)
@@ -132,7 +132,7 @@ func (v *Validator) Validate(value jsondoc.Value) []Violation {
 // Decide is Validate that also reports whether the value was judged at all, which it is not past the limit on work.
 func (v *Validator) Decide(value jsondoc.Value) (violations []Violation, decided bool) {
 	budget := baseSteps + stepsPerByte*len(value.Raw())
-	if steps := budget; v.plain.proves(value, &steps, 0) {
+	if steps := budget; v.plain.judge(value, &steps, 0) == valid {
 		return nil, true
 	}
 	if _, tame := measure(value); !tame {
