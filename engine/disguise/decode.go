@@ -9,21 +9,30 @@ import (
 	"unicode/utf8"
 )
 
-// Alphabet is a set of ASCII characters.
+// Alphabet is a set of bytes.
 type Alphabet [256]bool
 
-// Alphanumeric returns the letters, the digits and these further characters.
-func Alphanumeric(further string) *Alphabet {
+// AlphabetOf returns the bytes of a text.
+func AlphabetOf(text string) *Alphabet {
 	var a Alphabet
-	for _, c := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + further) {
+	for _, c := range []byte(text) {
 		a[c] = true
 	}
 	return &a
 }
 
+// Alphanumeric returns the letters, the digits and these further characters.
+func Alphanumeric(further string) *Alphabet {
+	return AlphabetOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + further)
+}
+
 // Span returns how many bytes at the start of text are of the alphabet.
 func (a *Alphabet) Span(text string) int {
-	n := 0
+	rest := text
+	for len(rest) >= 8 && a[rest[0]] && a[rest[1]] && a[rest[2]] && a[rest[3]] && a[rest[4]] && a[rest[5]] && a[rest[6]] && a[rest[7]] {
+		rest = rest[8:]
+	}
+	n := len(text) - len(rest)
 	for n < len(text) && a[text[n]] {
 		n++
 	}

@@ -2,6 +2,8 @@ package disguise_test
 
 import (
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -40,6 +42,14 @@ func TestUnescape(t *testing.T) {
 	for text, want := range map[string]string{`%61\x62\u0063&#100;&#x65;%20& 5%`: "abcde & 5%", `a%20b &amp; \n 100%`: ""} {
 		if got := disguise.Unescape(text); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestInvisibleSkipsNoCharacterOfItsClasses(t *testing.T) {
+	for r := rune(utf8.RuneSelf); r <= 0xffff; r++ {
+		if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) && !disguise.Invisible(r) {
+			t.Errorf("%U is visible", r)
 		}
 	}
 }

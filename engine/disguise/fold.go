@@ -29,7 +29,7 @@ func Invisible(r rune) bool {
 	switch {
 	case r < utf8.RuneSelf:
 		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == '\x7f'
-	case '\u3200' <= r && r < '\ufe00': // most of Chinese, Japanese and Korean
+	case '\u0350' <= r && r < '\u0600', '\u2070' <= r && r < blankBraille, '\u3200' <= r && r < '\ufe00': // Greek, Cyrillic; symbols; most of CJK
 		return false
 	}
 	return r == blankBraille || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)

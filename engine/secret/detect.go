@@ -44,27 +44,27 @@ const (
 	deepestDisguise = 4
 )
 
-var alphanumerics, keyAlphabet = disguise.Alphanumeric(""), disguise.Alphanumeric("_-.+/~")
+const keyCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.+/~"
+
+var alphanumerics, base64Alphabet, keyAlphabet = disguise.Alphanumeric(""), disguise.Alphanumeric("+/"), disguise.AlphabetOf(keyCharacters)
 
 // Find returns the secrets that text holds, in no order and perhaps overlapping. Placeholders are not secrets.
 // Where a secret is encoded, the match is all of the encoded text.
 func Find(text string) []Match { return find(text, deepestDisguise) }
 
-func find(text string, depth int) (matches []Match) {
-	if len(text) < shortestText {
+func find(text string, depth int) []Match {
+	if len(text) < shortestText || !mayHold(text) {
 		return nil
 	}
-	present := signs.sift(text)
-	if present&longWord != 0 {
-		matches = appendPrivateKeys(appendKeys(matches, text, depth), text)
-	}
-	if present&(passwordName|passwordEnd) != 0 {
-		matches = appendPasswords(matches, text)
-	}
-	if present&slashes != 0 {
-		matches = appendInURLs(matches, text)
-	}
-	if present&beyondASCII != 0 && depth > 0 && isDisguised(text) {
+	return search(text, depth)
+}
+
+func search(text string, depth int) (matches []Match) {
+	matches = appendKeys(matches, text, depth)
+	matches = appendPrivateKeys(matches, text)
+	matches = appendPasswords(matches, text)
+	matches = appendInURLs(matches, text)
+	if depth > 0 && isDisguised(text) {
 		matches = appendDisguised(matches, text, depth)
 	}
 	return matches
@@ -86,17 +86,43 @@ func appendKeys(matches []Match, text string, depth int) []Match {
 	return matches
 }
 
-// isDisguised reports whether something in text may break up a key, or stand for one of its characters.
-// What is invisible after another script or an emoji belongs to that.
+// withoutBulk returns the head of a long block of base64, such as an image, whose rest spells a key only by chance.
+func withoutBulk(word string) string {
+	const head, shortestBulk = 128, 512
+	if len(word) >= shortestBulk && base64Alphabet.Span(word) == len(word) {
+		return word[:head]
+	}
+	return word
+}
+
 func isDisguised(text string) bool {
-	previous := rune(0)
+	for sign, end := range signs.matches(text) {
+		if sign == beyondASCII && opensDisguise(text[end-1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// opensDisguise reports whether one of the characters before the first in ASCII may break up a key, or stand for a part of one.
+// What is invisible after another script or an emoji belongs to that.
+func opensDisguise(text string) bool {
+	previous := ' '
 	for _, r := range text {
-		if r >= utf8.RuneSelf && (previous < utf8.RuneSelf && disguise.Invisible(r) || isTag(r) || isFullWidth(r)) {
+		if r < utf8.RuneSelf {
+			break
+		}
+		if isTag(r) || isFullWidth(r) || disguise.Invisible(r) && readsAsASCII(previous) {
 			return true
 		}
 		previous = r
 	}
 	return false
+}
+
+func readsAsASCII(r rune) bool {
+	folded := disguise.Fold(string(r))
+	return folded != "" && disguise.IsASCII(folded)
 }
 
 func isFullWidth(r rune) bool {

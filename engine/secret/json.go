@@ -24,7 +24,7 @@ func (m *Masker) JSON(v jsondoc.Value) jsondoc.Value {
 			continue
 		}
 		raw := part.Raw()
-		if len(raw) >= shortest+len(`""`) && mayHold(raw, givens) || isTelling(before) {
+		if len(raw) >= shortest+len(`""`) && (mayHold(raw) || mayHoldGiven(raw, givens)) || isTelling(before) || len(raw) > shortestKey && labelOf(before) >= doubtful {
 			text := part.Str()
 			masked := m.Text(text)
 			if masked == text && followsName(part) {
@@ -39,10 +39,9 @@ func (m *Masker) JSON(v jsondoc.Value) jsondoc.Value {
 	return v.Replace(edits)
 }
 
-// mayHold is false only for a string, as it was sent, in which Text finds nothing. It spares most strings their unquoting.
-func mayHold(raw string, givens []given) bool {
-	return signs.sift(raw) != 0 ||
-		slices.ContainsFunc(givens, func(g given) bool { return strings.Contains(raw, g.text) || strings.Contains(g.text, `\`) })
+// mayHoldGiven is false only for a string, as it was sent, that holds none of them and has no escape by which it could.
+func mayHoldGiven(raw string, givens []given) bool {
+	return slices.ContainsFunc(givens, func(g given) bool { return strings.Contains(raw, g.text) || strings.Contains(g.text, `\`) })
 }
 
 func followsName(part jsondoc.Value) bool {

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+
+	"mcploupe/engine/disguise"
 )
 
 // label is what a name says of its value.
@@ -21,8 +23,8 @@ type ending struct {
 	label   label
 }
 
-// endingsByLast holds the endings of names by their last letter. The first that fits decides.
-var endingsByLast = func() (table ['z' - 'a' + 1][]ending) {
+// endingsByLast holds the endings of names by their last two letters. The first that fits decides.
+var endingsByLast = func() (table ['z' - 'a' + 1]['z' - 'a' + 1][]ending) {
 	for _, family := range []struct {
 		label   label
 		endings string
@@ -33,8 +35,8 @@ var endingsByLast = func() (table ['z' - 'a' + 1][]ending) {
 		{doubtful, "token tokens key keys secrets credential credentials auth pat pass pwd sig signature"},
 	} {
 		for letters := range strings.FieldsSeq(family.endings) {
-			last := letters[len(letters)-1] - 'a'
-			table[last] = append(table[last], ending{letters, family.label})
+			alike := &table[letters[len(letters)-2]-'a'][letters[len(letters)-1]-'a']
+			*alike = append(*alike, ending{letters, family.label})
 		}
 	}
 	return table
@@ -42,20 +44,13 @@ var endingsByLast = func() (table ['z' - 'a' + 1][]ending) {
 
 // labelOf reads a name by its end, whatever its case and separators.
 func labelOf(name string) label {
-	var buffer [len("authorization")]byte // the longest ending
-	from := len(buffer)
-	for i := len(name) - 1; i >= 0 && from > 0; i-- {
-		if c := name[i] | 0x20; isLower(c) {
-			from--
-			buffer[from] = c
-		}
-	}
-	if from == len(buffer) {
+	rest, last := cutLastLetter(name)
+	_, before := cutLastLetter(rest)
+	if before == 0 {
 		return unlabelled
 	}
-	letters := string(buffer[from:])
-	for _, e := range endingsByLast[letters[len(letters)-1]-'a'] {
-		if !strings.HasSuffix(letters, e.letters) {
+	for _, e := range endingsByLast[before-'a'][last-'a'] {
+		if !endsInLetters(name, e.letters) {
 			continue
 		}
 		if e.label == doubtful && slices.ContainsFunc([]string{"TOKEN", "-Token", "_PASS", "_PWD"}, func(s string) bool { return strings.HasSuffix(name, s) }) {
@@ -66,15 +61,56 @@ func labelOf(name string) label {
 	return unlabelled
 }
 
+// cutLastLetter returns the last letter of a name in lower case, or 0, and what comes before that.
+func cutLastLetter(name string) (rest string, letter byte) {
+	for i := len(name) - 1; i >= 0; i-- {
+		if c := name[i] | 0x20; isLower(c) {
+			return name[:i], c
+		}
+	}
+	return "", 0
+}
+
+func endsInLetters(name, letters string) bool {
+	for i := len(letters) - 1; i >= 0; i-- {
+		var last byte
+		if name, last = cutLastLetter(name); last != letters[i] {
+			return false
+		}
+	}
+	return true
+}
+
+const (
+	longestName = 48
+	// punctuation is what may stand between a name and its value.
+	punctuation = " \t\"'`\\*:=("
+)
+
+var punctuationAlphabet = disguise.AlphabetOf(punctuation)
+
+// mayBeLabelled is false only if appendLabelled would find nothing in a word that follows a text, quoted or not.
+func mayBeLabelled(text, word string) bool {
+	text = text[max(0, len(text)-2*longestName):]
+	end := len(text)
+	for end > 0 && (punctuationAlphabet[text[end-1]] || strings.HasSuffix(text[:end], `\t`)) {
+		end--
+	}
+	name := strings.TrimSuffix(text[:end], " is")
+	if end == len(text) || name == "" || !alphanumerics[text[end-1]] {
+		return false
+	}
+	return labelOf(name) >= doubtful || endsInLetters(name, "bearer") || endsInLetters(name, "basic") || strings.Contains(word[:len("tAA")], "AA")
+}
+
 // nameBefore returns the words that introduce a value at the end of text, as in `"name": "`, `name=` and `the name is `.
 func nameBefore(text string) (name string, assigned bool) {
-	const longest, punctuation = 48, " \t\"'`\\*:=("
-	text = text[max(0, len(text)-longest):]
+	text = text[max(0, len(text)-longestName):]
 	name = strings.TrimRight(text, punctuation)
 	if len(name) == len(text) || name != "" && !alphanumerics[name[len(name)-1]] {
 		return "", false
 	}
-	return strings.TrimSuffix(name, " is"), strings.Contains(text[len(name):], "=")
+	return strings.TrimSuffix(name[strings.LastIndexAny(name, "\t\r\n")+1:], " is"), strings.Contains(text[len(name):], "=")
 }
 
 // appendLabelled adds the run text[start:end] if it looks like a key and the words before it call it one.
@@ -154,13 +190,16 @@ func looksChosen(text string) bool {
 	return len(text) >= shortest && strings.ContainsAny(text, "0123456789") && lower != strings.ToUpper(text) && !describes && !isPlaceholder(text)
 }
 
+const urlDelimiters = " \t\r\n\"'`<>\\"
+
+var urlAlphabet = disguise.AlphabetOf(allBut(urlDelimiters))
+
 // appendInURLs adds the passwords of URLs, and their parameters with a secret's name.
 func appendInURLs(matches []Match, text string) []Match {
-	const delimiters = " \t\r\n\"'`<>\\"
 	read := 0 // a URL within another's query is part of that
 	for start := range occurrences(text, "://") {
 		authority := text[start:]
-		if end := strings.IndexAny(authority, delimiters+"/"); end >= 0 {
+		if end := strings.IndexAny(authority, urlDelimiters+"/"); end >= 0 {
 			authority = authority[:end]
 		}
 		if login := strings.LastIndexByte(authority, '@'); login >= 0 {
@@ -169,9 +208,7 @@ func appendInURLs(matches []Match, text string) []Match {
 			}
 		}
 		if start > read {
-			if read = len(text); strings.ContainsAny(text[start:], delimiters) {
-				read = start + strings.IndexAny(text[start:], delimiters)
-			}
+			read = start + urlAlphabet.Span(text[start:])
 			matches = appendParameters(matches, text[:read], start)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"hash/maphash"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,8 +29,6 @@ type Masker struct {
 	learning sync.Mutex
 	// learnt is replaced as it grows, so that the cores that read it share no lock.
 	learnt atomic.Pointer[[]given]
-	// clean holds short texts in which Find found nothing. Names, methods and headers come again with every message.
-	clean [1024]atomic.Pointer[string]
 }
 
 // given is one spelling of a value that the user gave.
@@ -113,7 +110,7 @@ func (m *Masker) givens() []given {
 // Text returns text with its secrets masked. It goes on until nothing changes, as a mask may lay bare the start of
 // another secret, so masking twice changes nothing more.
 func (m *Masker) Text(text string) string {
-	matches := m.find(text)
+	matches := Find(text)
 	for _, g := range m.givens() {
 		for end := range occurrences(text, g.text) {
 			matches = append(matches, Match{g.kind, end - len(g.text), end})
@@ -133,25 +130,6 @@ func (m *Masker) Text(text string) string {
 		from = max(from, match.End)
 	}
 	return m.Text(masked.String() + text[from:])
-}
-
-// slotSeed decides only where a text is kept, and so changes no result.
-var slotSeed = maphash.MakeSeed()
-
-func (m *Masker) find(text string) []Match {
-	const longestKept = 64
-	if len(text) < shortestText || len(text) > longestKept {
-		return Find(text)
-	}
-	slot := &m.clean[maphash.String(slotSeed, text)%uint64(len(m.clean))]
-	if kept := slot.Load(); kept != nil && *kept == text {
-		return nil
-	}
-	matches := Find(text)
-	if len(matches) == 0 {
-		slot.Store(new(strings.Clone(text)))
-	}
-	return matches
 }
 
 // outside returns the matches that touch none of the masks that text already has.

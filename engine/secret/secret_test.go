@@ -130,6 +130,19 @@ func TestAKeyIsFoundThoughSplitBesideEmoji(t *testing.T) {
 	}
 }
 
+func TestAKeyIsFoundThoughSplitOnlyAfterALookAlike(t *testing.T) {
+	if got := masked("ghp_" + body[:9] + "\u0430\u200b" + body[9:]); strings.Contains(got, body[9:]) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALongBlockOfBase64IsNotSearchedForShapes(t *testing.T) {
+	const byChance = "/AKIAQ7LM2XV9RT4BN8KD+"
+	if short, long := "iVBOR"+byChance, "iVBOR"+strings.Repeat(body, 20)+byChance; masked(short) == short || masked(long) != long {
+		t.Errorf("got %q and %q", masked(short), masked(long))
+	}
+}
+
 func TestATelegramTokenIsFoundWithinAPath(t *testing.T) {
 	got := masked("https://bots.test/bot7312045968:AA" + "Hq4Zk8Tw2Vb6Md1Rx5Cn9Fh3Lp7Sg0JuY" + "/sendMessage")
 	if secret.WithoutDigests(got) != "https://bots.test/bot7312045968:[masked:telegram-token]/sendMessage" {

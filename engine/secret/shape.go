@@ -69,9 +69,9 @@ var shapesByInitial = func() (table [256][]shape) {
 
 // appendShaped adds the keys of a known shape within the run text[start:end].
 func appendShaped(matches []Match, text string, start, end int) []Match {
-	for at := start; at+shortestKey <= end; at++ {
+	for at, last := start, start+len(withoutBulk(text[start:end]))-shortestKey; at <= last; at++ {
 		if at-start > longestEscape && alphanumerics[text[at-1]] {
-			at += alphanumerics.Span(text[at:end])
+			at += alphanumerics.Span(text[at:last])
 			continue
 		}
 		shapes := shapesByInitial[text[at]]
