@@ -14,6 +14,8 @@ type browser struct {
 	query    string
 	// moved deals the cards of the row under the cursor, and refresh chooses the rows anew.
 	moved, refresh func()
+	// unfilter, if set, returns what drops the pane's filters, or nil if it has none.
+	unfilter func() func()
 }
 
 func (b *browser) Move(rows int) { b.list.Move(rows); b.moved() }
@@ -24,7 +26,7 @@ func (b *browser) Click(row int) { b.list.Click(row); b.moved() }
 func (b *browser) nextSection() { b.list.NextSection(); b.moved() }
 
 func (b *browser) askQuery() {
-	bar := newSearchBar(b.m, b.query, b.setQuery, b.setQuery)
+	bar := newSearchBar(b.m, b.setQuery, b.setQuery)
 	bar.under = b
 	b.m.raise(bar)
 }
@@ -36,19 +38,20 @@ func (b *browser) setQuery(query string) {
 	}
 }
 
-// escape comes back from a jump, or else leaves the detail, or else ends the search.
-func (b *browser) escape() {
+// escape returns what esc does now and the word for that, or nil.
+func (b *browser) escape() (label string, run func()) {
 	switch {
 	case len(b.m.trail) > 0:
-		b.m.back()
+		return "back", b.m.back
 	case b.focus != nil:
-		b.focus = nil
-	default:
-		b.setQuery("")
+		return "back", func() { b.focus = nil }
+	case b.query != "":
+		return "clear", func() { b.setQuery("") }
+	case b.unfilter != nil:
+		return "clear", b.unfilter()
 	}
+	return "", nil
 }
-
-func (b *browser) canEscape() bool { return len(b.m.trail) > 0 || b.focus != nil || b.query != "" }
 
 func (b *browser) mouse(msg tea.MouseMsg) {
 	switch {

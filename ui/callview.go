@@ -39,11 +39,13 @@ func (c *callScreen) below(area widget.Rect, line string) []string {
 
 // preview holds the place of the first result with what would be sent.
 func (c *callScreen) preview(area widget.Rect) []string {
-	return c.m.panel(area, "Arguments, as they will be sent", func(s *sheet) {
+	return c.m.panel(area, "Arguments, as they will be sent", c.m.pager(func(s *sheet) {
 		if arguments, err := c.editor.Value(); err == nil {
 			s.text(&s.Muted, arguments.Indent())
+		} else {
+			s.text(&s.Muted, "Nothing, until this is JSON.")
 		}
-	})
+	}))
 }
 
 func (c *callScreen) form(area widget.Rect) []string {

@@ -36,7 +36,7 @@ func (m *model) settle() {
 		return func() {
 			if m.run == r {
 				m.changes = c
-				m.tell("restarted: " + c.summary())
+				either(c.added == nil, m.tell, m.warn)("restarted: " + c.summary())
 			}
 		}
 	})
@@ -94,7 +94,8 @@ func (m *model) showChanges() {
 			if len(group.findings) > 0 {
 				s.heading(group.title)
 				listed(s, group.findings, func(f *judge.Finding) {
-					s.hang(s.severity(f.Severity, "")+" ", paint(&s.Accent, f.Subject)+" "+paint(&s.Plain, f.Message))
+					glyph := either(group.title == "Fixed", s.outcome(judge.OutcomePass, ""), s.severity(f.Severity, ""))
+					s.hang(glyph+" ", paint(&s.Accent, f.Subject)+" "+paint(&s.Plain, f.Message))
 				})
 			}
 		}

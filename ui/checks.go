@@ -171,16 +171,15 @@ func (p *checksPane) explain(s *sheet) {
 }
 
 func (p *checksPane) view(area widget.Rect) []string {
-	m := p.m
+	m, t := p.m, table{title: "Checks", row: p.row, empty: "Nothing has been judged yet."}
+	if p.focus != nil && area.Width < wide {
+		return p.sideBySide(area, area.Width, t)
+	}
 	summary := m.pager(p.summarise)
 	height := min(summary.Height(area.Width-2), area.Height/3)
-	if p.focus != nil && area.Width < wide {
-		height = 1
-	}
 	top, rest := area.CutTop(height + 2)
 	lines := widget.Frame(m.Theme, area.Width, "", widget.Section{Title: "Progress", Note: p.threshold(), Body: summary.View(top.Width-2, height, false), Height: height})
-	t := table{title: "Checks", row: p.row, empty: "Nothing has been judged yet."}
-	if area.Width < wide && p.focus == nil && rest.Height < 20 {
+	if area.Width < wide && rest.Height < 20 {
 		return append(lines, p.table(rest, t)...)
 	}
 	return append(lines, p.sideBySide(rest, area.Width*3/5, t)...)

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/sahilm/fuzzy"
 
 	"mcploupe/engine/contract"
@@ -20,12 +22,14 @@ type contractPane struct {
 	offered *contract.Contract
 	rows    []contractRow
 	search  task
-	// widestName, which resources with their long URIs do not count for, is where the descriptions begin.
-	widestName int
+	// widestName is where the descriptions of each kind begin.
+	widestName map[contract.Kind]int
 	// item is the one whose cards are dealt, with so many findings noted in them.
 	item  *contract.Item
 	noted int
 	raw   bool
+	// failed stands in the place of it all if the target could not be opened.
+	failed *widget.Pager
 }
 
 // contractRow is an item, or else the heading of so many.
@@ -41,6 +45,7 @@ var kindTitles = map[contract.Kind]string{
 
 func newContractPane(m *model) *contractPane {
 	p := new(contractPane)
+	p.failed = m.pager(p.failure)
 	p.m, p.moved, p.refresh = m, p.follow, func() { p.arrange(when(p.query == "", p.subject())) } // a search goes to its best match, and its end keeps that
 	p.list.Heading = func(i int) bool { return p.rows[i].item == nil }
 	return p
@@ -96,10 +101,11 @@ func itemCount(c *contract.Contract) (items int) {
 	return items
 }
 
-func widestName(rows []contractRow) (widest int) {
+func widestName(rows []contractRow) map[contract.Kind]int {
+	widest := map[contract.Kind]int{}
 	for _, r := range rows {
-		if r.item != nil && (widest == 0 || r.item.Kind == contract.Tool) {
-			widest = max(widest, len(r.item.Name))
+		if r.item != nil && len(r.item.Name) > widest[r.item.Kind] { // no name is wider than it is long
+			widest[r.item.Kind] = max(widest[r.item.Kind], ansi.StringWidth(r.item.Name))
 		}
 	}
 	return widest
@@ -193,7 +199,7 @@ func (p *contractPane) reveal(f *judge.Finding) {
 func (p *contractPane) view(area widget.Rect) []string {
 	m := p.m
 	if m.run.failed() {
-		return p.failure(area)
+		return m.panel(area, either(m.run.live(), "Cannot connect", "Cannot open it"), p.failed)
 	}
 	t := table{title: "Contract", row: p.row, empty: "Nothing is listed here. The Timeline (4) has all that was said."}
 	if m.run.state == opening {
@@ -208,39 +214,48 @@ func (p *contractPane) view(area widget.Rect) []string {
 	return p.sideBySide(area, min(area.Width*3/10+4, 52), t)
 }
 
+func (p *contractPane) mouse(msg tea.MouseMsg) {
+	if p.m.run.failed() {
+		steer(p.failed, msg, widget.Rect{})
+	} else {
+		p.browser.mouse(msg)
+	}
+}
+
 func (p *contractPane) row(index, width int) string {
 	m, r := p.m, p.rows[index]
 	if r.item == nil {
 		return m.Strong.Render(kindTitles[r.heading]) + " " + m.Muted.Render(strconv.Itoa(r.count))
 	}
-	subject, name := r.item.Subject(), "  "+paint(&m.Plain, r.item.Name)
+	subject := r.item.Subject()
+	marks := when(m.digest.drift[subject] != nil, m.Medium.Render(glyphChanged)+" ") + m.badge(m.digest.bySubject[subject])
 	if r.item.Kind == contract.Server {
-		name = m.Strong.Render("Server") + " " + paint(&m.Muted, p.offered.Name())
+		return widget.Spread(m.Strong.Render("Server")+" "+paint(&m.Muted, p.offered.Name()), marks, width)
 	}
+	name := "  " + widget.Elide(paint(&m.Plain, r.item.Name), width-3-ansi.StringWidth(marks))
 	if width > 60 {
-		name = widget.Pad(name, min(p.widestName, width/2)+2) + "  " + paint(&m.Muted, firstLine(r.item.Value.Get("description").Str()))
+		name = widget.Pad(name, min(p.widestName[r.item.Kind], width*2/3)+2) + "  " + paint(&m.Muted, firstLine(r.item.Value.Get("description").Str()))
 	}
-	changed := when(m.digest.drift[subject] != nil, m.Medium.Render(glyphChanged)+" ")
-	return widget.Spread(name, changed+m.badge(m.digest.bySubject[subject]), width)
+	return widget.Spread(name, marks, width)
 }
 
 // failure says why the target could not be opened.
-func (p *contractPane) failure(area widget.Rect) []string {
+func (p *contractPane) failure(s *sheet) {
 	m, cause := p.m, p.m.run.cause
-	return m.panel(area, either(m.run.live(), "Cannot connect", "Cannot open it"), func(s *sheet) {
-		first, rest, _ := strings.Cut(cause.Message, "\n")
-		s.lines = append(s.lines, "")
-		s.hang(s.severity(judge.High, "")+" ", paint(&s.Strong, first))
-		s.gap()
-		s.text(&s.Plain, rest)
-		s.gap()
-		s.fact("target", m.run.mask(m.run.source.Detail))
-		s.gap()
-		s.lines = append(s.lines, s.hint("R", "try again"))
-		if cause.Kind == failure.Unauthorized {
-			s.flow(s.hint("L", "sign in"))
-		}
+	first, rest, _ := strings.Cut(cause.Message, "\n")
+	s.lines = append(s.lines, "")
+	s.hang(s.severity(judge.High, "")+" ", paint(&s.Strong, first))
+	s.gap()
+	s.text(&s.Plain, rest)
+	s.gap()
+	s.fact("target", m.run.mask(m.run.source.Detail))
+	s.gap()
+	s.lines = append(s.lines, s.hint("R", "try again"))
+	if cause.Kind == failure.Unauthorized {
+		s.flow(s.hint("L", "sign in"))
+	}
+	if m.timeline.total > 0 {
 		s.flow(s.hint("4", "see all that was said"))
-		s.flow(s.hint("O", "open another target"))
-	})
+	}
+	s.flow(s.hint("O", "open another target"))
 }

@@ -55,7 +55,7 @@ func (d *deck) scroll(lines int) {
 }
 
 func (d *deck) askSought() {
-	d.m.raise(newSearchBar(d.m, "", func(string) {}, func(text string) {
+	d.m.raise(newSearchBar(d.m, func(string) {}, func(text string) {
 		d.sought = text
 		d.find(false)
 	}))
@@ -162,9 +162,9 @@ func (d *deck) weight(c *card) int {
 	return 3
 }
 
-// panel fills an area with one titled text that takes no keys.
-func (m *model) panel(area widget.Rect, title string, write func(*sheet)) []string {
-	return (&deck{m: m, cards: []*card{{title: title, viewer: m.pager(write)}}}).view(area)
+// panel fills an area with one titled text.
+func (m *model) panel(area widget.Rect, title string, text *widget.Pager) []string {
+	return (&deck{m: m, cards: []*card{{title: title, viewer: text}}}).view(area)
 }
 
 // mouse scrolls the card under the pointer, or gives it the focus.

@@ -150,7 +150,7 @@ func (u *user) clicks(text string) *user {
 }
 
 // chooses searches the list for something, and opens it.
-func (u *user) chooses(name string) *user { return u.presses("/", "ctrl+u", name, "enter", "enter") }
+func (u *user) chooses(name string) *user { return u.presses("/", name, "enter", "enter") }
 
 const patience = time.Minute
 

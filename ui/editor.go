@@ -81,7 +81,9 @@ func (e *editor) submit(title, caution string, always func(), send func(jsondoc.
 		}))
 	}
 	e.m.inform(title, func(s *sheet) {
-		s.text(&s.Plain, caution)
+		if caution != "" {
+			s.hang(s.severity(judge.Medium, "")+" ", paint(&s.Strong, caution))
+		}
 		if len(e.Problems()) > 0 {
 			s.gap()
 			s.text(&s.Plain, "This breaks the schema. Send it as it is?")

@@ -132,6 +132,6 @@ func (m *model) eventCard(e *trace.Event) *card {
 	default:
 		c.viewer = widget.NewText(m.Theme, e.Text)
 	}
-	c.note = dotted(when(e.Probe != "", "probe "+e.Probe), c.note)
+	c.note = dotted(c.note, when(e.Probe != "", "probe "+e.Probe))
 	return c
 }

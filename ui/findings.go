@@ -33,7 +33,7 @@ type findingRow struct {
 
 func newFindingsPane(m *model) *findingsPane {
 	p := new(findingsPane)
-	p.m, p.moved, p.refresh = m, p.follow, p.arrange
+	p.m, p.moved, p.refresh, p.unfilter = m, p.follow, p.arrange, p.clearing
 	p.list.Heading = func(i int) bool { return p.rows[i].count > 0 }
 	return p
 }
@@ -44,6 +44,15 @@ func (p *findingsPane) choose(change func(*findingChoice)) func() {
 		change(&p.choice)
 		p.arrange()
 	}
+}
+
+// clearing leaves the order and the grouping, which hide nothing.
+func (p *findingsPane) clearing() func() {
+	whole := findingChoice{order: p.choice.order, group: p.choice.group}
+	if p.choice == whole {
+		return nil
+	}
+	return p.choose(func(c *findingChoice) { *c = whole })
 }
 
 func (p *findingsPane) toggle(s judge.Severity) func() {
@@ -138,7 +147,7 @@ func (p *findingsPane) view(area widget.Rect) []string {
 	}
 	switch {
 	case total > 0:
-		t.empty = "The filters hide them all."
+		t.empty = "The filters hide them all. Esc clears them."
 	case c.suppressed:
 	case m.run.busy():
 		t.empty = "None so far."
@@ -156,11 +165,17 @@ func (p *findingsPane) view(area widget.Rect) []string {
 }
 
 func (p *findingsPane) toggles(_, _ int) string {
-	m := p.m
+	m, counts := p.m, p.m.digest.counts
+	if p.choice.suppressed {
+		clear(counts[:])
+		for i := range m.digest.report.Suppressed {
+			counts[m.digest.report.Suppressed[i].Severity]++
+		}
+	}
 	var toggles []string
 	for s := judge.High; s >= judge.Info; s-- {
-		label := s.String() + " " + strconv.Itoa(m.digest.counts[s])
-		if hidden := p.choice.hidden[s]; hidden || m.digest.counts[s] == 0 {
+		label := s.String() + " " + strconv.Itoa(counts[s])
+		if hidden := p.choice.hidden[s]; hidden || counts[s] == 0 {
 			toggles = append(toggles, m.Muted.Render("["+label[:1]+"] "+label+when(hidden, " hidden")))
 		} else {
 			toggles = append(toggles, m.Muted.Render("["+label[:1]+"] ")+m.severity(s, label))
@@ -174,10 +189,12 @@ func (p *findingsPane) row(index, width int) string {
 	if r.count > 0 {
 		return paint(&m.Strong, group.of(r.Finding)) + " " + m.Muted.Render(strconv.Itoa(r.count))
 	}
-	column := func(shown bool, styled string, cells int) string { return when(shown, widget.Fit(styled, cells)+" ") }
-	return column(true, m.severity(r.Severity, r.Severity.String()), 8) +
+	column := func(shown bool, styled string, cells int) string {
+		return when(shown, widget.Fit(widget.Elide(styled, cells), cells)+either(width >= wide, "  ", " "))
+	}
+	return when(group != "", "  ") + column(true, m.severity(r.Severity, r.Severity.String()), 8) +
 		column(width >= wide+20, paint(&m.Muted, string(r.Class)), 10) +
 		column(group != byRule && (width >= wide-4 || group == bySubject), paint(&m.Plain, r.Rule), min(width*3/10, 28)) +
 		column(group != bySubject, paint(&m.Accent, r.Subject), min(width/4+2, 30)) +
-		when(m.changes != nil && m.changes.isNew[keyOf(r.Finding)], m.Medium.Render("new ")) + paint(&m.Plain, r.Message)
+		when(m.changes != nil && m.changes.isNew[keyOf(r.Finding)], m.Medium.Render("(new) ")) + paint(&m.Plain, r.Message)
 }

@@ -28,7 +28,7 @@ func (m *model) header() []string {
 	}
 	lines := []string{widget.Spread(left, connection, m.width), m.tabsAndScore()}
 	if m.run.cause != nil && (m.tab != contractTab || !m.run.failed()) {
-		lines = append(lines, widget.Spread(" "+m.severity(judge.High, firstLine(m.run.cause.Message)), m.hint("R", "retry")+" ", m.width))
+		lines = append(lines, widget.Spread(" "+m.severity(judge.High, firstLine(m.run.cause.Message)), m.hint(either(m.typist() == nil, "R", "f5"), "retry")+" ", m.width))
 	}
 	return lines
 }
@@ -81,11 +81,11 @@ func (m *model) tabs() []string {
 	counts := [tabCount]int{findingsTab: len(m.digest.report.Findings), timelineTab: m.timeline.total}
 	var tabs []string
 	for i, name := range [tabCount]string{"Contract", "Checks", "Findings", "Timeline"} {
-		number, count := strconv.Itoa(i+1)+" ", when(counts[i] > 0 && m.width >= 60, " "+strconv.Itoa(counts[i]))
+		number, count := strconv.Itoa(i+1)+" ", when(counts[i] > 0 && m.width >= 72, " "+strconv.Itoa(counts[i]))
 		if tab(i) == m.tab {
 			tabs = append(tabs, " "+m.Title.Render("["+number+name)+m.Accent.Render(count)+m.Title.Render("]"))
 		} else {
-			tabs = append(tabs, "  "+m.Muted.Render(number)+name+m.Muted.Render(count)+" ")
+			tabs = append(tabs, "  "+m.Muted.Render(number)+when(m.width >= 60, name+m.Muted.Render(count)+" "))
 		}
 	}
 	return tabs

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"mcploupe/ui/widget"
 )
@@ -70,20 +71,21 @@ func (h *help) view(area widget.Rect) []string {
 	m, inside := h.m, area.Inside()
 	_, h.listArea = inside.CutTop(2)
 	height := min(h.listArea.Height, h.longest)
-	rows := h.list.View(m.Theme, inside.Width, height, true, func(i, _ int) string {
+	rows := h.list.View(m.Theme, inside.Width, height, true, func(i, width int) string {
 		b := &h.rows[i]
 		keys := " " + widget.Fit(strings.Join(b.keyNames(), " "), 14)
 		switch {
 		case b.keys == "":
 			return m.Strong.Render(b.help)
 		case b.off != "":
-			return paint(&m.Muted, keys+b.help+" ("+b.off+")")
+			why := " (" + b.off + ")" // which enter tells too
+			return paint(&m.Muted, keys+b.help+when(ansi.StringWidth(keys+b.help+why) <= width, why))
 		}
 		return m.Accent.Render(keys) + b.help
 	})
 	return widget.Frame(m.Theme, area.Width, m.hints(inside.Width-4),
 		widget.Section{Title: "Keys", Note: m.Muted.Render("type to search"), Body: " " + h.line(inside.Width-2), Height: 1, Focused: true},
-		widget.Section{Body: rows, Height: height})
+		widget.Section{Note: paint(&m.Muted, h.list.Beyond(height)), Body: rows, Height: height})
 }
 
 func (h *help) mouse(msg tea.MouseMsg) { h.m.pointAt(&h.list, msg, h.listArea) }

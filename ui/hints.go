@@ -10,7 +10,7 @@ func (l *look) hint(key, label string) string {
 	return l.Accent.Render(key) + " " + l.Muted.Render(label)
 }
 
-// hints lists as many of the keys in force as fit. The search of a list, the restart and the help always do.
+// hints lists as many of the keys in force as fit. A list's search and way back, the restart and the help always do.
 func (m *model) hints(width int) string {
 	const gap = "  "
 	var line, last string
@@ -18,7 +18,7 @@ func (m *model) hints(width int) string {
 	for i, b := range usable(scopes, m.typist() != nil) {
 		switch hint := m.hint(b.keyName(), b.label) + gap; {
 		case b.label == "" || b.off != "":
-		case i == len(scopes)-1, b.keys == restartKeys, b.label == "search":
+		case i == len(scopes)-1, b.keys == restartKeys, b.label == "search", b.keys == "esc" && scopes[i].title == inList:
 			last += hint
 		default:
 			line += hint + "\n"

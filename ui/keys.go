@@ -16,7 +16,7 @@ import (
 
 // This file is the table of all bindings. Each row is: keys, label in the footer, help, action, and why it is off.
 
-const restartKeys = "R f5"
+const restartKeys, inList = "R f5", "In a list"
 
 func (m *model) programKeys() scope {
 	quit := func() { m.command(tea.Quit) }
@@ -39,7 +39,7 @@ func (m *model) paneKeys() scope {
 		{"tab", "", "Show the next pane", show(m.tab + 1), ""},
 		{"shift+tab", "", "Show the pane before", show(m.tab - 1), ""},
 		{"L", "sign in", "Sign in with OAuth", m.signIn, when(!refused, "the server has not asked for that")},
-		{restartKeys, cmp.Or(when(m.run.isFile(), "reload"), when(m.tab == checksTab, "run again"), "restart"), "Restart or reconnect, check again, and say what has changed", m.restart, ""},
+		{restartKeys, cmp.Or(when(m.run.isFile(), "reload"), when(m.tab == checksTab, "run again"), "restart"), "Restart, check again, and say what has changed", m.restart, ""},
 		{"C", "changes", "List what the last restart changed", m.showChanges, when(m.changes == nil, "there has been no restart")},
 		{"B", when(len(m.digest.drift) > 0, "accept"), "Accept the contract as the baseline", m.acceptBaseline, when(m.digest.report.Fingerprint == "" || m.run.worker == nil, "there is no whole contract")},
 		{"O", when(m.run.failed(), "open another"), "Open another target", m.pick, ""},
@@ -61,12 +61,13 @@ func (m *model) moves(target mover) []binding {
 
 // scopes returns a pane's own bindings with those of its list or, before them, those of its detail.
 func (b *browser) scopes(own scope) []scope {
-	escape := binding{"esc", "back", "Come back from a jump, leave the detail, or clear the search", b.escape, when(!b.canEscape(), "there is nothing to go back to")}
+	label, back := b.escape()
+	escape := binding{"esc", label, "Go back, or clear the search and then the filters", back, when(back == nil, "nothing to go back to")}
 	if b.focus != nil {
 		return []scope{b.keys(escape), own}
 	}
 	noDetail := when(len(b.cards) == 0, "nothing is selected")
-	return []scope{own, {"In a list", append([]binding{
+	return []scope{own, {inList, append([]binding{
 		{"/", "search", "Search", b.askQuery, ""},
 		escape,
 		{"right l", "detail", "Go into the detail", func() { b.focus = b.cards[0] }, noDetail},
@@ -95,13 +96,13 @@ func (d *deck) keys(first ...binding) scope {
 func (p *contractPane) keys() []scope {
 	m, item := p.m, cmp.Or(p.item, &contract.Item{Kind: contract.Server})
 	if m.run.failed() {
-		return nil
+		return []scope{{"Failure", m.moves(p.failed)}}
 	}
 	none := when(p.item == nil, "nothing is selected")
 	return p.scopes(scope{"Contract", []binding{
 		{"enter", either(item.Kind == contract.Prompt, "get", verbs[item.Kind]), "Call the tool, read the resource or get the prompt", func() { m.openCall(item, jsondoc.Value{}) },
-			cmp.Or(when(item.Kind == contract.Server, "choose a tool, a resource or a prompt"), m.run.offline())},
-		{"r", "raw", "Switch between the parameters and raw JSON", p.toggleRaw, none},
+			cmp.Or(m.run.offline(), when(item.Kind == contract.Server, "choose a tool, a resource or a prompt"))},
+		{"r", either(p.raw, "summary", "raw"), "Switch between the parameters and raw JSON", p.toggleRaw, none},
 		{"f", "findings", "Show its findings", func() { m.findings.reveal(item.Subject()) }, cmp.Or(none, when(m.digest.bySubject[item.Subject()] == nil, "it has no findings"))},
 		{"y", "copy", "Copy it as JSON", func() { m.copy("its JSON", inert.JSON(item.Value.Indent())) }, none},
 	}})
@@ -113,7 +114,7 @@ func (c *callScreen) keys() []scope {
 	cancel := binding{"x", "cancel", "Cancel the call", func() { a.cancel() }, when(m.calls.running != a, "it is not running")}
 	if c.focus == nil {
 		return []scope{{"Form", append([]binding{
-			{c.editor.sendKeys(), "send", "Send it; what breaks the schema, or may destroy, asks first", c.submit, m.unsendable()},
+			{c.editor.sendKeys(), "send", "Send it; if it is invalid or may destroy, ask first", c.submit, m.unsendable()},
 			{"esc", "back", "Go back; what was typed is kept", c.leave, ""},
 			{"ctrl+y", "", "Copy the mcploupe command that sends this", c.copyCommand, noOperation},
 			{"ctrl+l", "result", "Go to the last result", func() { c.focus = c.cards[0] }, when(c.last == nil, "nothing has been sent")},
@@ -128,7 +129,7 @@ func (c *callScreen) keys() []scope {
 		{"e", "edit", "Change the arguments", func() { c.focus = nil }, when(!c.hasForm(), "a resource has no arguments")},
 		{"enter", "again", "Send it again", c.submit, m.unsendable()},
 		{"t", "test", "Save it as a test in mcploupe.yaml", c.saveTest, cmp.Or(noOperation, unanswered, when(m.run.worker == nil, "not connected yet"))},
-		{"r", "raw", "Switch between the result and the raw response", c.toggleRaw, unanswered},
+		{"r", either(c.raw, "result", "raw"), "Switch between the result and the raw response", c.toggleRaw, unanswered},
 		{"Y ctrl+y", "command", "Copy the mcploupe command that sends this", c.copyCommand, noOperation},
 		{"w", "save", "Save the result, or its image or blob, to a file", c.saveResult, unanswered},
 	}}, c.deck.keys()}
@@ -179,7 +180,7 @@ func (e *elicitation) keys() []scope {
 func (p *checksPane) keys() []scope {
 	m, r, inFold := p.m, p.m.run, p.selected().fold.group != ""
 	return p.scopes(scope{"Checks", []binding{
-		{"enter", cmp.Or(when(inFold, "fold"), when(p.findings() != nil, "findings"), "why"), "Show its findings, or else why it came out so; or fold or unfold", p.open,
+		{"enter", cmp.Or(when(inFold, foldLabel(p.unfolded[p.selected().fold])), when(p.findings() != nil, "findings"), "why"), "Show its findings or its reason; or fold or unfold", p.open,
 			when(len(p.cards) == 0, "nothing is selected")},
 		{"space", "", "Fold or unfold the checks that came out alike", p.toggleFold, when(!inFold, "this is in no fold")},
 		{"x", "cancel", "Cancel the checks", func() { r.cancel() }, when(r.cancel == nil || r.state != connected, "no check is running")},
@@ -204,7 +205,7 @@ func (p *findingsPane) keys() []scope {
 		{"s", "sort", "Sort by severity, rule, subject or time", p.choose(func(c *findingChoice) { c.order = cycled(c.order, bySeverity, byRule, bySubject, byTime) }), ""},
 		{"b", "group", "Group by rule, by subject, or not at all", p.choose(func(c *findingChoice) { c.group = cycled(c.group, "", byRule, bySubject) }), ""},
 		{"X", "", "Switch to the suppressed findings, or back", p.choose(func(c *findingChoice) { c.suppressed = !c.suppressed }), ""},
-		{"w", "export", "Export the view as Markdown, JSON, SARIF, JUnit or text", p.export, unopened},
+		{"w", "export", "Export as Markdown, JSON, SARIF, JUnit or text", p.export, unopened},
 		{"y", "", "Copy the finding", func() { p.m.copy("the finding", p.cards[0].viewer.Copy()) }, none},
 	}})
 }
@@ -217,8 +218,8 @@ func (p *timelinePane) keys() []scope {
 		{"e", "resend", "Edit the request and send it again", p.resend, cmp.Or(when(!p.request().Exists(), "this is no request of the client's"), m.run.offline())},
 		{"n", "finding", "Move to the next finding", func() { p.nextFinding(1) }, noFindings},
 		{"N", "", "Move to the finding before", func() { p.nextFinding(-1) }, noFindings},
-		{"space", "", "Unfold or fold its progress and rounds", p.toggleFold, none},
-		{"s", "status", "Show rows that failed, have findings, are open, are ok, or all", p.choose(func(f *timelineFilter) {
+		{"space", p.foldLabel(), "Unfold or fold its progress and rounds", p.toggleFold, none},
+		{"s", "status", "Filter by status: failed, with findings, open or ok", p.choose(func(f *timelineFilter) {
 			f.status = cycled(f.status, anyStatus, failedOnly, findingsOnly, openOnly, answeredOnly)
 		}), ""},
 		{"m", "method", "Show only this method, or all", p.choose(p.toggleMethod), when(p.filter.method == "", none)},
@@ -258,7 +259,7 @@ func (h *help) keys() []scope {
 
 func (q *question) keys() []scope {
 	return []scope{{"Question", []binding{
-		{"enter", "ok", "Go on", q.submit, ""},
+		{"enter", "ok", "Go on", q.submit, when(q.text() == "", "type an answer first")},
 		{"esc", "cancel", "Cancel", func() { q.m.dismiss(q) }, ""},
 	}}}
 }
@@ -270,6 +271,8 @@ func (d *message) keys() []scope {
 	}
 	return []scope{{"Message", slices.Concat(d.answers, []binding{leave}, d.m.moves(d.text))}}
 }
+
+func foldLabel(unfolded bool) string { return either(unfolded, "fold", "unfold") }
 
 func yes(label string, run func()) binding { return binding{"y", label, "Yes, " + label, run, ""} }
 

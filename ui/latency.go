@@ -24,7 +24,7 @@ func (j *journal) latencies() []*latency {
 	for id, more := int32(0), true; more; {
 		j.mu.Lock()
 		for end := min(id+scanSlice, j.rows.count); id < end; id++ {
-			if r := j.rows.at(id); r.flags == isRequest && (r.status == answered || r.status.failed()) {
+			if r := j.rows.at(id); r.flags == isRequest && !r.listens() && (r.status == answered || r.status.failed()) {
 				l := cmp.Or(byLabel[r.label], &latency{label: r.label})
 				if byLabel[r.label], l.took = l, append(l.took, time.Duration(r.end-r.start)); r.status.failed() {
 					l.failed++

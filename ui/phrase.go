@@ -39,9 +39,9 @@ func dotted(parts ...string) string {
 // when returns the text if the condition holds, and else "".
 func when(condition bool, text string) string { return either(condition, text, "") }
 
-func either(condition bool, text, otherwise string) string {
+func either[T any](condition bool, value, otherwise T) T {
 	if condition {
-		return text
+		return value
 	}
 	return otherwise
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -72,14 +73,14 @@ func (p *picker) view(area widget.Rect) []string {
 	p.listArea, _ = rest.CutTop(heights[0])
 	return widget.Frame(m.Theme, area.Width, "",
 		widget.Section{Title: "Open", Body: line, Height: 1, Focused: true},
-		widget.Section{Title: "Targets", Body: p.list.View(m.Theme, inside.Width, heights[0], true, p.row), Height: heights[0]},
+		widget.Section{Title: "Targets", Note: paint(&m.Muted, p.list.Beyond(heights[0])), Body: p.list.View(m.Theme, inside.Width, heights[0], true, p.row), Height: heights[0]},
 		widget.Section{Title: "Enter opens", Body: chosen.View(inside.Width, heights[1], false), Height: heights[1]})
 }
 
 func (p *picker) row(index, width int) string {
 	m, s := p.m, &p.rows[index]
-	column := max(width/5, 14)
-	return widget.Fit(paint(&m.Strong, s.Name), column) + "  " + widget.Fit(paint(&m.Accent, s.Origin), column) + "  " + paint(&m.Muted, s.Detail)
+	client, _, _ := strings.Cut(s.Origin, " · ") // its file is told below
+	return widget.Fit(paint(&m.Strong, s.Name), min(width/3, 32)) + "  " + widget.Fit(paint(&m.Accent, client), 14) + "  " + paint(&m.Muted, s.Detail)
 }
 
 func (p *picker) describe(s *sheet) {

@@ -33,6 +33,9 @@ func (p *checksPane) summarise(s *sheet) {
 		}
 	}
 	for _, group := range p.groups {
+		if slices.ContainsFunc(r.stages, func(s engine.Progress) bool { return s.Stage == group.title && s.State == engine.Running }) {
+			continue // its stage has a line
+		}
 		worst := group.checks[0].outcome
 		if worst == judge.OutcomePass && (r.busy() || report.Error != nil) {
 			worst = judge.NotObserved // the rest of the run may yet fail it

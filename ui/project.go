@@ -36,10 +36,6 @@ func (p *findingsPane) suppress() {
 	about := fmt.Sprintf("Why is this fine for %s? The reason goes into %s, and the finding no longer counts, here or in CI.",
 		either(f.Subject == string(contract.Server), "this server", f.Subject), m.run.worker.config.Path)
 	m.ask("Suppress "+f.Rule, about, "", func(reason string) {
-		if reason == "" {
-			m.warn("a suppression needs a reason")
-			return
-		}
 		p.suppressed = append(p.suppressed, f)
 		m.edit(func(c *config.Config) error {
 			return c.Suppress(judge.Suppression{Rule: f.Rule, Subject: f.Subject, Reason: reason})

@@ -15,8 +15,8 @@ type searchBar struct {
 	under *browser
 }
 
-func newSearchBar(m *model, text string, changed, done func(string)) *searchBar {
-	return &searchBar{textLine: m.textLine("/ ", text), m: m, changed: changed, done: done}
+func newSearchBar(m *model, changed, done func(string)) *searchBar {
+	return &searchBar{textLine: m.textLine("/ ", ""), m: m, changed: changed, done: done}
 }
 
 func (b *searchBar) typed(key tea.KeyMsg) {

@@ -175,6 +175,6 @@ func TestANarrowScreenNamesOnlyWhatItLeavesOut(t *testing.T) {
 	u := open(t, fixture(t, "demo"))
 	u.resize(80, 24)
 	u.presses("/", "quote", "enter").sees("Parameters", "Output", "total * number").seesNo("more:")
-	u.presses("/", "ctrl+u", "search_", "enter").sees("Parameters", "more: Output")
+	u.presses("/", "search_", "enter").sees("Parameters", "more: Output")
 	u.presses("4", "/", "prompts/list", "enter", "enter").sees("Request", "more: Response").presses("tab").sees("more: Request", " ↓│")
 }

@@ -52,7 +52,7 @@ func TestJumpToTheEvidenceAndBack(t *testing.T) {
 	u := open(t, fixture(t, "demo"))
 	u.presses("3").chooses("hidden-characters").sees("[1 Contract]", "raw JSON", "▌⋯hidden: Always")
 	u.presses("esc").sees("[3 Findings")
-	u.chooses("stray-output").sees("[4 Timeline", "▌⋯← stdout shop 1.4.0 is open", "▌shop 1.4.0 is open for business")
+	u.chooses("stray-output").sees("[4 Timeline", "▌⋯← stdout: shop 1.4.0 is open", "▌shop 1.4.0 is open for business")
 	u.presses("esc").sees("[3 Findings")
 	u.presses("2").chooses("secret-path").sees("[3 Findings", "1 of", "file:///srv/shop/.env").presses("esc").sees("[2 Checks]")
 }
@@ -71,10 +71,10 @@ func TestSuppressionsReachTheHeadlessRunAndCanBeUndone(t *testing.T) {
 	u := open(t, fixture(t, "demo"))
 	const own = "# ours\nversion: 1\nthreshold: high # for now\n"
 	u.write("mcploupe.yaml", own)
-	u.presses("3", "/", "secret-path", "enter", "x", "enter").sees("needs a reason")
-	u.presses("x", "only a sample", "enter").sees("suppressed in mcploupe.yaml", "1 suppressed")
+	u.presses("3", "/", "secret-path", "enter", "x", "enter").sees("type an answer first")
+	u.presses("only a sample", "enter").sees("suppressed in mcploupe.yaml", "1 suppressed")
 	u.agrees(u.headless())
-	u.presses("X").sees("suppressed only a sample")
+	u.presses("X").sees("suppressed only a sample", "high 1 [m] medium 0", "esc clear")
 	u.presses("u").sees("removed the suppression").presses("X").sees("file:///srv/shop/.env")
 	u.agrees(u.headless())
 	if text := u.file("mcploupe.yaml"); !strings.HasPrefix(text, own) || strings.Contains(text, "sample") {
@@ -90,9 +90,13 @@ func TestRestartKeepsThePlaceAndSaysWhatChanged(t *testing.T) {
 	if err := os.Rename("broken", "mended"); err != nil {
 		t.Fatal(err)
 	}
-	u.presses("R").sees("restarted: ⋯ fixed", "PASS", "customer * ada")
-	u.presses("esc", "C").sees("Fixed", "stdout carries a line", "Contract", "± tool:daily takings")
-	u.presses("esc").sees("▌ search_orders").presses("4", "g").sees("open for business").presses("/", "no such row").sees("── restarted")
+	u.presses("R").sees("✓ restarted: ⋯ fixed", "PASS", "customer * ada")
+	u.presses("esc", "C").sees("Fixed", "✓ server stdout carries a line", "Contract", "± tool:daily takings")
+	u.presses("esc").sees("▌ search_orders").presses("4", "g").sees("open for business").presses("/", "no such row").sees("── restarted ⋯── │")
+	if err := os.Remove("mended"); err != nil {
+		t.Fatal(err)
+	}
+	u.presses("enter", "R").sees("▲ restarted: 6 new")
 }
 
 func TestDriftFromAnAcceptedBaseline(t *testing.T) {
@@ -111,7 +115,7 @@ func TestTheTimelineSurvivesTheServer(t *testing.T) {
 	u := open(t, fixture(t, "lab"))
 	u.chooses("die").presses("enter").sees("✖ no answer", "✖ disconnected", "R retry")
 	u.presses("enter").sees("not connected; R tries again")
-	u.presses("4").sees("tools/list ok", "stderr out of memory", "with status 9")
+	u.presses("4").sees("tools/list ok", "tools/call die no answer", "stderr: out of memory", "with status 9")
 	u.presses("s").sees("with status 9").seesNo("tools/list")
 	u.presses("R").sees("● connected")
 }
@@ -130,7 +134,7 @@ func TestASavedTraceOpensWithTheSameFindings(t *testing.T) {
 	}
 	defer file.Close()
 	fmt.Fprintln(file, `{"seq":9999,"direction":"server-to-client","transport":"stdio","kind":"stderr","text":"written later"}`)
-	replay.presses("f").sees("▌⋯stderr written later")
+	replay.presses("f").sees("▌⋯stderr: written later")
 }
 
 func overHTTP(t testing.TB, handler http.Handler) engine.Target {
@@ -194,7 +198,7 @@ func TestChecksShowProgressAndACancelledRunIsNoPass(t *testing.T) {
 		return nil
 	}}
 	u.presses("2").sees("PASS", "✓ Connect", "Requirements ⋯ passed", "not run; o runs it")
-	u.presses("o").sees("Official ⋯1/4 tools-list", "checking…").presses("/", "held back", "enter").sees("· not-observed ping")
+	u.presses("o").sees("Official ⋯1/4 tools-list", "checking…").seesNo("· Official").presses("/", "held back", "enter").sees("· not-observed ping")
 	u.presses("x").sees("undetermined", "✖ Official interrupted").seesNo("PASS")
 	u.presses("r").sees("PASS").presses("esc").sees("▸ ✓ ⋯ passed").seesNo("Needs attention")
 }

@@ -53,7 +53,7 @@ const (
 
 func newTimelinePane(m *model) *timelinePane {
 	p := &timelinePane{journal: m.journal, unfolded: map[int32]bool{}, search: new(eventSearch)}
-	p.m, p.moved, p.refresh = m, p.follow, p.rescan
+	p.m, p.moved, p.refresh, p.unfilter = m, p.follow, p.rescan, p.clearing
 	return p
 }
 
@@ -63,6 +63,15 @@ func (p *timelinePane) choose(change func(*timelineFilter)) func() {
 		change(&p.filter)
 		p.rescan()
 	}
+}
+
+// clearing leaves the probes folded or not, as they are.
+func (p *timelinePane) clearing() func() {
+	whole := timelineFilter{withProbes: p.filter.withProbes}
+	if p.filter == whole {
+		return nil
+	}
+	return p.choose(func(f *timelineFilter) { *f = whole })
 }
 
 func (p *timelinePane) toggleMethod(f *timelineFilter) {
@@ -218,7 +227,11 @@ func (p *timelinePane) goTo(id int32) {
 func (p *timelinePane) reveal(f *judge.Finding) bool {
 	rows := p.journal.rowsOf(*f.Seq)
 	if rows != nil {
-		p.m.jump(timelineTab, func() { p.focus, p.evidence = nil, nil })
+		paused := p.paused
+		p.m.jump(timelineTab, func() {
+			p.focus, p.evidence, p.paused = nil, nil, paused
+			p.catchUp()
+		})
 		p.unload()
 		p.evidence = f
 		p.goTo(rows[0])
@@ -238,6 +251,13 @@ func (p *timelinePane) nextFinding(step int32) {
 	if nearest >= 0 {
 		p.goTo(nearest)
 	}
+}
+
+// foldLabel is "" unless the row under the cursor has others in it.
+func (p *timelinePane) foldLabel() string {
+	p.journal.mu.Lock()
+	defer p.journal.mu.Unlock()
+	return when(p.journal.nested[p.at] != nil, foldLabel(p.unfolded[p.at]))
 }
 
 func (p *timelinePane) toggleFold() {

@@ -69,8 +69,8 @@ func TestWhatOnlyCarriesAnExchangeHasNoRowOfItsOwn(t *testing.T) {
 
 func TestALongTraceIsSearchedToItsEnd(t *testing.T) {
 	u := openTrace(t, "stdio", strings.Repeat(`< "kind":"stderr","text":"hay"`+"\n", 2*scanSlice)+`< "kind":"text","text":"needle"`)
-	u.presses("/", "needle", "enter").sees("▌⋯stdout needle", "1 row ")
-	u.presses("esc").sees("▌⋯stdout needle", "stderr hay").presses("g", "/", "hay", "enter", "n").sees("▌⋯stdout needle")
+	u.presses("/", "needle", "enter").sees("▌⋯stdout: needle", "1 row ")
+	u.presses("esc").sees("▌⋯stdout: needle", "stderr: hay").presses("g", "/", "hay", "enter", "n").sees("▌⋯stdout: needle")
 }
 
 func TestSearchReadsMessagesAndHeaders(t *testing.T) {
@@ -81,8 +81,8 @@ func TestSearchReadsMessagesAndHeaders(t *testing.T) {
 		> "kind":"message","payload":{"jsonrpc":"2.0","id":2,"method":"resources/read"}
 		< "kind":"message","payload":{"jsonrpc":"2.0","id":2,"result":{"a":[`+strings.Repeat("0,", 99)+`0],"town":"Kyoto"}}`)
 	u.presses("/", "read kyoto", "enter").sees("▌⋯resources/read", "1 row ", `town: "Kyoto"`)
-	u.presses("/", "ctrl+u", "acme", "enter").sees("▌⋯ping", "1 row ")
-	u.presses("/", "ctrl+u", "ping kyoto", "enter").sees("Nothing matches")
+	u.presses("/", "acme", "enter").sees("▌⋯ping", "1 row ")
+	u.presses("/", "ping kyoto", "enter").sees("Nothing matches")
 }
 
 func TestALongRunSpillsToAFileAndThenStops(t *testing.T) {
@@ -158,4 +158,13 @@ func TestAnErrorThatAnswersACancellationIsNoFailure(t *testing.T) {
 		> "kind":"message","payload":{"jsonrpc":"2.0","id":1,"method":"ping"}
 		> "kind":"message","payload":{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}
 		< "kind":"message","payload":{"jsonrpc":"2.0","id":1,"error":{"code":-32603,"message":"gave up"}}`).sees("ping ▸1 cancelled", "gave up")
+}
+
+func TestASubscriptionStretchesNeitherTheAxisNorTheLatencies(t *testing.T) {
+	u := openTrace(t, "stdio", `
+		> "ts":"2026-03-04T10:00:00.000Z","kind":"message","payload":{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen"}
+		> "ts":"2026-03-04T10:30:00.000Z","kind":"message","payload":{"jsonrpc":"2.0","id":2,"method":"tools/list"}
+		< "ts":"2026-03-04T10:30:00.100Z","kind":"message","payload":{"jsonrpc":"2.0","id":2,"result":{}}
+		< "ts":"2026-03-04T11:00:00.000Z","kind":"message","payload":{"jsonrpc":"2.0","id":1,"result":{}}`)
+	u.sees("busy 100 ms╷").presses("a").sees("tools/list 1 0").seesNo("listen 1 0")
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"mcploupe/ui/render"
 	"mcploupe/ui/widget"
 )
@@ -34,7 +36,7 @@ func (p *timelinePane) view(area widget.Rect) []string {
 	t := table{title: "Timeline", empty: "Nothing has been said yet.", searching: p.scanning || p.search.running}
 	switch {
 	case p.total > 0:
-		t.empty = "The filters hide every row."
+		t.empty = "The filters hide every row. Esc clears them."
 	case m.run.state == read:
 		t.empty = "This file holds no trace."
 	}
@@ -60,7 +62,9 @@ func (w *waterfall) span(ids []int32) {
 	for _, id := range ids {
 		r := rows.at(id)
 		span := stretch{r.start, r.end}
-		if nested := w.journal.nested[id]; nested != nil {
+		if nested := w.journal.nested[id]; r.listens() && !w.zoomed {
+			span.to = span.from
+		} else if nested != nil {
 			span.to = max(span.to, rows.at(nested[len(nested)-1]).start) // as far as one that is open has come
 		}
 		spans = append(spans, span)
@@ -87,7 +91,7 @@ func (w *waterfall) head(from, to int) string {
 	return w.m.Muted.Render(head.String())
 }
 
-func (w *waterfall) row(index, _ int) string {
+func (w *waterfall) row(index, width int) string {
 	m, j, id := w.m, w.journal, w.shown[index]
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -98,7 +102,8 @@ func (w *waterfall) row(index, _ int) string {
 	}
 	start = m.Muted.Render(fmt.Sprintf("%*s ", startColumn, start))
 	if r.status == ruled {
-		return start + m.Border.Render("── ") + m.Muted.Render(r.label) + m.Border.Render(" "+strings.Repeat("─", w.label+w.bars+statusColumn))
+		line := start + m.Border.Render("── ") + m.Muted.Render(r.label) + " "
+		return line + m.Border.Render(strings.Repeat("─", max(width-ansi.StringWidth(line), 0)))
 	}
 	arrow := m.Accent.Render("→ ")
 	if r.is(fromServer) {

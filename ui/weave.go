@@ -23,15 +23,19 @@ const (
 	refused
 	toolFailed
 	timedOut
+	unanswered
 	broken
 )
 
 var statusWords = [...]string{
 	awaited: "open", answered: "ok", needsInput: "asks", cancelled: "cancelled",
-	refused: "error", toolFailed: "tool error", timedOut: "timed out", broken: "failed",
+	refused: "error", toolFailed: "tool error", timedOut: "timed out", unanswered: "no answer", broken: "failed",
 }
 
 func (s status) failed() bool { return s >= refused }
+
+// listens reports whether a row is a request that is meant to stay open, so that its length says nothing.
+func (r *row) listens() bool { return r.label == "subscriptions/listen" }
 
 // weaver is what it takes to put each step of one run into its row.
 type weaver struct {
@@ -163,6 +167,18 @@ func (j *journal) end(id int32, status status) {
 	r.status, r.end = status, j.latest
 }
 
+// abandon ends the exchanges that a server's exit has left open. An answer that was still on its way mends its row.
+func (j *journal) abandon(conn *trace.Conn) {
+	if len(j.byID) > scanSlice { // or each exit in such a trace would take long
+		return
+	}
+	for key, id := range j.byID {
+		if r := j.rows.at(id); key.conn == conn && r.status == awaited {
+			j.end(id, either(r.listens(), noStatus, unanswered))
+		}
+	}
+}
+
 func (j *journal) weaveNotification(s *trace.Step) {
 	var parent int32
 	var within bool
@@ -229,10 +245,15 @@ func lifecycleOf(e *trace.Event) string {
 func (j *journal) weaveAside(s *trace.Step) {
 	words, status := []string{kindOf(s.Event), s.Text}, noStatus
 	switch s.Kind {
+	case trace.KindText, trace.KindStderr:
+		words[0] += ":"
 	case trace.KindLifecycle:
 		words[0] = lifecycleOf(s.Event)
 		if s.Lifecycle == trace.Aborted || s.ExitCode != nil && *s.ExitCode != 0 {
 			status = broken
+		}
+		if s.Lifecycle == trace.Exited {
+			j.abandon(s.Conn)
 		}
 	case trace.KindTimeout:
 		if id, open := j.byID[openKey{s.Conn, s.Sender(), trace.KeyOf(s.Payload)}]; open {

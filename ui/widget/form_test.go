@@ -140,3 +140,19 @@ func TestEveryRealSchemaOpens(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormSaysWhatItHoldsAndWhatIsOutOfView(t *testing.T) {
+	form := widget.NewForm(colourless, jsondoc.MustParse(`{"required":["who"],"properties":{
+		"to":{"oneOf":[{"title":"Address","type":"object"},{"title":"Locker","type":"object"}]},
+		"who":{"type":"string","description":"The buyer"},
+		"by":{"anyOf":[{"type":"object"},{"type":"object"}]},
+		"a":{},"b":{},"c":{},"d":{},"e":{}}}`), jsondoc.Value{})
+	for _, wanted := range [][]string{{"‹ Address | Locker ›", "required         The buyer", "‹ one of 2 objects ›", "↓"}, {"↑"}} {
+		for _, want := range wanted {
+			if view := form.View(80, 9, true); !strings.Contains(view, want) {
+				t.Errorf("%q is not shown:\n%s", want, view)
+			}
+		}
+		form.Move(9)
+	}
+}

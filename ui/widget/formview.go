@@ -42,13 +42,13 @@ func (f *Form) fields(width, height int, focused bool) (lines []string) {
 	if len(f.rows) == 0 {
 		return []string{" " + f.theme.Muted.Render("Nothing to fill in.")}
 	}
-	f.top = max(0, min(f.top, f.focus, len(f.rows)-height), f.focus-height+1)
+	f.top = scrolled(f.top, f.focus, len(f.rows), height)
 	column := 0
 	for _, row := range f.rows {
 		column = max(column, min(ansi.StringWidth(f.name(row))+2, width/2))
 	}
 	for i := f.top; i < min(len(f.rows), f.top+height); i++ {
-		row, room := f.rows[i], width-1-column
+		row, room := f.rows[i], width-2-column
 		value := f.value(row, focused && i == f.focus, room)
 		switch {
 		case row.problem == missing:
@@ -58,11 +58,15 @@ func (f *Form) fields(width, height int, focused bool) (lines []string) {
 		case row.problem != "":
 			value += "  " + f.theme.High.Render(themes.GlyphHigh+" "+inert.Line(row.problem))
 		}
-		if about := min(room/2, aboutColumn); row.json() == "" && row.problem == "" && i != f.focus && ansi.StringWidth(value) < about {
+		if about := min(room/2, aboutColumn); row.json() == "" && (row.problem == "" || row.problem == missing) && i != f.focus && ansi.StringWidth(value) < about {
 			first, _, _ := strings.Cut(row.shape.about(), "\n")
 			value = Pad(value, about) + " " + f.theme.Muted.Render(inert.Line(jsondoc.Clip(first, 200)))
 		}
-		lines = append(lines, Row(f.theme, Fit(f.name(row), column-1)+" "+value, width, focused && i == f.focus))
+		lines = append(lines, Fit(Fit(f.name(row), column-1)+" "+value, width-2))
+	}
+	markMore(lines, width-1, f.top > 0, f.top+height < len(f.rows))
+	for i, line := range lines {
+		lines[i] = Row(f.theme, line, width, focused && f.top+i == f.focus)
 	}
 	return lines
 }

@@ -43,3 +43,36 @@ func TestWrapKeepsStylesAndHyphenatedWords(t *testing.T) {
 		t.Errorf("%q", lines)
 	}
 }
+
+func TestTextWithoutSpacesFillsItsLines(t *testing.T) {
+	if got := strings.Join(widget.Wrap("a 東京の天気。晴れ", 12), "|"); got != "a 東京の天|気。晴れ" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestEmojiAreShownAsEveryTerminalMeasuresThem(t *testing.T) {
+	const text, want = "👩\u200d👧 👍🏽 ☂\ufe0f", "👩👧 👍 ☂"
+	if got := widget.Fit(text, 10); got != want+" " {
+		t.Errorf("fitted, it is %q", got)
+	}
+	if got := widget.Wrap(text, 5); !slices.Equal(got, []string{"👩👧", "👍 ☂"}) {
+		t.Errorf("wrapped, it is %q", got)
+	}
+}
+
+func TestElideKeepsBothEnds(t *testing.T) {
+	for name, want := range map[string]string{"demo://static/readme.md": "demo…adme.md", "short": "short", "東京の天気を調べます": "東…調べます"} {
+		if got := widget.Elide(name, 12); got != want {
+			t.Errorf("%s became %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestAListSaysWhatLiesBeyondIt(t *testing.T) {
+	var list widget.List
+	for cursor, want := range map[int]string{0: "↓ 15 more", 10: "↑ 8 ↓ 7 more", 19: "↑ 15 more"} {
+		if list.Reset(20, cursor); list.Beyond(5) != want {
+			t.Errorf("at %d: %q, want %q", cursor, list.Beyond(5), want)
+		}
+	}
+}

@@ -2,6 +2,7 @@
 package widget
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -11,13 +12,35 @@ import (
 
 // Fit cuts or pads a styled line to exactly this width.
 func Fit(line string, width int) string {
-	line = strings.ReplaceAll(line, "\ufe0f", "") // terminals disagree on the width of what it turns into an emoji
+	line = steady(line)
 	used := ansi.StringWidth(line)
 	if used > width {
 		line = ansi.Truncate(line, max(width, 0), "…")
 		used = ansi.StringWidth(line)
 	}
 	return line + strings.Repeat(" ", max(width-used, 0))
+}
+
+// unsteady reports whether a character only varies an emoji or joins it to the next, or is a skin tone. Terminals
+// disagree on how wide the result is, so it is not shown.
+func unsteady(r rune) bool { return r == '\ufe0f' || r == '\u200d' || 0x1f3fb <= r && r <= 0x1f3ff }
+
+func steady(line string) string {
+	if !strings.ContainsFunc(line, unsteady) {
+		return line
+	}
+	return string(slices.DeleteFunc([]rune(line), unsteady))
+}
+
+// Elide cuts the middle out of a styled name that is too wide, as addresses differ at their ends.
+func Elide(name string, width int) string {
+	name = steady(name)
+	whole, head := ansi.StringWidth(name), width/3
+	if whole <= width || head < 1 {
+		return name
+	}
+	tail := ansi.TruncateLeft(name, whole-(width-head-1), "")
+	return ansi.Truncate(name, width-1-ansi.StringWidth(tail), "") + "…" + tail
 }
 
 // Pad fills a styled line up to a width, and leaves a wider one whole.

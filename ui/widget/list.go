@@ -81,25 +81,37 @@ func (l *List) land(index, step int) {
 
 // Window scrolls so that the cursor and its neighbours are in view, and returns the rows that then are.
 func (l *List) Window(height int) (from, to int) {
-	margin := min(2, (height-1)/2)
-	l.top = max(min(l.top, l.cursor-margin), l.cursor+margin+1-height)
-	l.top = max(min(l.top, l.length-height), 0)
+	l.top = scrolled(l.top, l.cursor, l.length, height)
 	return l.top, max(min(l.top+height, l.length), l.top)
 }
 
-// Beyond says how many rows lie below the window, if any do.
-func (l *List) Beyond(height int) string {
-	if _, to := l.Window(height); to < l.length {
-		return "↓ " + strconv.Itoa(l.length-to) + " more"
+// scrolled returns the nearest top from which a window shows the cursor and its neighbours.
+func scrolled(top, cursor, length, height int) int {
+	margin := min(2, (height-1)/2)
+	top = max(min(top, cursor-margin), cursor+margin+1-height)
+	return max(min(top, length-height), 0)
+}
+
+// Beyond says how many rows lie above and below the window, if any do.
+func (l *List) Beyond(height int) (words string) {
+	from, to := l.Window(height)
+	if from > 0 {
+		words = "↑ " + strconv.Itoa(from) + " "
 	}
-	return ""
+	if to < l.length {
+		words += "↓ " + strconv.Itoa(l.length-to) + " "
+	}
+	if words == "" {
+		return ""
+	}
+	return words + "more"
 }
 
 // View draws the window. Each row is asked for with the width that it may take.
 func (l *List) View(t *themes.Theme, width, height int, focused bool, row func(index, width int) string) string {
 	var lines []string
 	for i, to := l.Window(height); i < to; i++ {
-		line := row(i, width-2)
+		line := Fit(row(i, width-2), width-2)
 		if underCursor := i == l.cursor && !l.isHeading(i); underCursor && !focused {
 			lines = append(lines, t.Muted.Render(themes.GlyphCursor)+line)
 		} else {

@@ -3,6 +3,7 @@ package widget
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcploupe/engine/jsondoc"
@@ -17,9 +18,15 @@ func (s *shape) label() string {
 	if s.kind == kindUnion {
 		var labels []string
 		for _, variant := range s.variants() {
-			labels = append(labels, variant.plainLabel())
+			label := variant.plainLabel()
+			if label == kindObject { // which would not tell one from the next
+				label = cmp.Or(variant.get("title").Str(), label)
+			}
+			labels = append(labels, label)
 		}
-		label = strings.Join(slices.Compact(labels), " | ")
+		if label = strings.Join(slices.Compact(labels), " | "); label == kindObject {
+			label = "one of " + strconv.Itoa(len(labels)) + " objects"
+		}
 	}
 	if s.nullable {
 		return label + " | null"
