@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // stdioClient is the client of a command that it started.
@@ -22,21 +21,21 @@ type stdioClient struct {
 	*bufio.Reader
 }
 
-func startClient(tb testing.TB, args ...string) *stdioClient {
-	tb.Helper()
-	c := &stdioClient{Cmd: exec.CommandContext(tb.Context(), args[0], args[1:]...)}
+func startClient(t *testing.T, args ...string) *stdioClient {
+	t.Helper()
+	c := &stdioClient{Cmd: exec.CommandContext(t.Context(), args[0], args[1:]...)}
 	c.in, c.out = orFatal(c.StdinPipe()), orFatal(c.StdoutPipe())
 	c.Reader = bufio.NewReader(c.out)
 	if err := c.Start(); err != nil {
-		tb.Fatal(err)
+		t.Fatal(err)
 	}
 	return c
 }
 
-func startRecorded(tb testing.TB, server ...string) (c *stdioClient, trace string) {
-	tb.Helper()
-	trace = filepath.Join(tb.TempDir(), "t.jsonl")
-	return startClient(tb, append([]string{"mcploupe", "record", "--save-trace", trace, "--"}, server...)...), trace
+func startRecorded(t *testing.T, server ...string) (c *stdioClient, trace string) {
+	t.Helper()
+	trace = filepath.Join(t.TempDir(), "t.jsonl")
+	return startClient(t, append([]string{"mcploupe", "record", "--save-trace", trace, "--"}, server...)...), trace
 }
 
 // ask waits for an answer that ends as the request does.
@@ -86,23 +85,4 @@ func TestRecordTellsTheServerOfAClientThatLeft(t *testing.T) {
 	if got := client.ending(); got != "exit status 5" {
 		t.Errorf("got %s, want the server's own exit status 5", got)
 	}
-}
-
-// BenchmarkRecord reports what record adds to a round trip over stdio, as added-µs/op.
-func BenchmarkRecord(b *testing.B) {
-	const request = `{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"_meta":{"progressToken":"a3f1"}}}` + "\n"
-	direct := startClient(b, "fragile-server")
-	recorded, _ := startRecorded(b, "fragile-server")
-	timed := func(c *stdioClient) time.Duration {
-		start := time.Now()
-		c.ask(request)
-		return time.Since(start)
-	}
-	timed(direct)
-	timed(recorded)
-	var added time.Duration
-	for b.Loop() {
-		added += timed(recorded) - timed(direct)
-	}
-	b.ReportMetric(float64(added.Microseconds())/float64(b.N), "added-µs/op")
 }
