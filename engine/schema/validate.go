@@ -47,6 +47,8 @@ type Violation struct {
 	Pointer jsondoc.Pointer
 	// Keyword is the one that is broken, such as required; it is "" for the schema false.
 	Keyword, Message string
+	// Missing and Unwanted name the members that an object lacks, and that it may not have.
+	Missing, Unwanted []string
 }
 
 // Compile prepares a schema, as 2020-12 unless it names its dialect. An error means that no value can be judged by it.
@@ -174,11 +176,19 @@ func explain(value jsondoc.Value, broken *jsonschema.ValidationError) (violation
 		pointer = pointer.AppendToken(token)
 	}
 	whole := len(broken.Causes) == 0 // the error is told itself, and not through its causes
+	var missing, unwanted []string
 	switch k := broken.ErrorKind.(type) {
 	case *kind.AnyOf, *kind.OneOf, *kind.Contains, *kind.MinContains, *kind.PropertyNames:
 		whole = true
 	case *kind.AdditionalProperties:
 		slices.Sort(k.Properties)
+		unwanted = k.Properties
+	case *kind.Required:
+		missing = k.Missing
+	case *kind.DependentRequired:
+		missing = k.Missing
+	case *kind.Dependency:
+		missing = k.Missing
 	case *kind.RefCycle:
 		return nil // the schema's fault
 	}
@@ -197,7 +207,7 @@ func explain(value jsondoc.Value, broken *jsonschema.ValidationError) (violation
 		return nil
 	}
 	keyword := append(broken.ErrorKind.KeywordPath(), "")[0]
-	return []Violation{{at, pointer, keyword, jsondoc.Clip(wording(keyword, broken.ErrorKind), 200)}}
+	return []Violation{{at, pointer, keyword, jsondoc.Clip(wording(keyword, broken.ErrorKind), 200), missing, unwanted}}
 }
 
 // relations are what the library leaves out of "maximum: got 99, want 20".
