@@ -66,7 +66,7 @@ func (m *model) acceptBaseline() {
 				w.reporting.Lock()
 				defer w.reporting.Unlock()
 				w.baseline = report.Contract
-				w.audit.Locked(func(j *judge.Judge) { j.SetBaseline(report.Contract) })
+				w.audit.Locked(func(j *judge.Judge) { j.SetBaseline(report.Contract, path) })
 				return c.SetBaseline(path)
 			}, "%s names the new baseline")
 		})

@@ -101,8 +101,8 @@ func (j *Judge) Adopt(scenarios []Case, findings []Finding) {
 func (j *Judge) Suppress(suppressions []Suppression) { j.options.Suppressions = suppressions }
 
 // SetBaseline sets the baseline of later reports.
-func (j *Judge) SetBaseline(baseline *contract.Contract) {
-	j.options.Baseline, j.review = baseline, nil
+func (j *Judge) SetBaseline(baseline *contract.Contract, path string) {
+	j.options.Baseline, j.options.BaselinePath, j.review = baseline, path, nil
 }
 
 // Contract returns what the server offers, as far as is known, or nil.

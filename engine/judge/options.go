@@ -17,8 +17,9 @@ type Options struct {
 	Registry *Registry
 	// ByLevel lets the registry alone decide: a finding is as severe as the requirements that it breaks, or is none.
 	ByLevel bool
-	// Baseline is the contract that drift is measured from.
-	Baseline *contract.Contract
+	// Baseline is the contract that drift is measured from, and BaselinePath its file as the user named it, if any.
+	Baseline     *contract.Contract
+	BaselinePath string
 	// Clients are those whose limits the server must keep.
 	Clients      []string
 	Suppressions []Suppression

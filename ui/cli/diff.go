@@ -69,7 +69,7 @@ func compare(ctx context.Context, old, current engine.Plan) (*judge.Report, erro
 	reading, ctx := errgroup.WithContext(ctx)
 	reading.Go(func() error {
 		baseline, err := engine.ReadContract(ctx, old)
-		audit.Locked(func(j *judge.Judge) { j.SetBaseline(baseline) })
+		audit.Locked(func(j *judge.Judge) { j.SetBaseline(baseline, "") })
 		return err
 	})
 	_ = audit.Open(ctx) // the report has the error
