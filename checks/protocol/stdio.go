@@ -126,27 +126,45 @@ var probeEndsProcess = &judge.Rule{
 	Why:   "One unknown method from a newer client, or one bad value, then ends the session and all that is in flight.",
 	Fix:   "Answer what cannot be served with a JSON-RPC error, ignore an unknown notification, and keep reading.",
 	Watch: func(w *judge.Watcher) {
-		lastProbe := judge.PerConn[string]()
+		lastProbe, probed := judge.PerConn[sentProbe](), false
 		sent := func(s *trace.Step) {
-			if s.Probe != "" && s.Transport == trace.Stdio && s.Sender() == trace.Client && s.Conn.ServerCapabilities.Exists() && !s.Is(trace.Response) && s.Method != "notifications/initialized" {
-				*lastProbe(s) = s.Probe
+			switch {
+			case s.Probe == "":
+				if probed && s.Is(trace.Request) && s.Sender() == trace.Client {
+					*lastProbe(s) = sentProbe{}
+				}
+			case s.Transport == trace.Stdio && s.Sender() == trace.Client && s.Conn.ServerCapabilities.Exists() && !s.Is(trace.Response) && s.Method != "notifications/initialized":
+				*lastProbe(s), probed = sentProbe{s.Probe, s.ID}, true
 			}
 		}
 		w.On(judge.Messages(trace.AnyMessage), sent)
 		w.On(judge.Events(trace.KindText), sent)
 		w.On(judge.Events(trace.KindLifecycle), func(s *trace.Step) {
 			probe := *lastProbe(s)
-			if *lastProbe(s) = ""; probe == "" {
+			if *lastProbe(s) = (sentProbe{}); probe.name == "" {
 				return
 			}
 			w.ExamineActor(trace.Server)
-			if s.Lifecycle == trace.Exited {
-				fault := judge.Fault{Message: "the server exited at the probe " + probe}
-				if probe == trace.ProbeMalformedJSON {
+			if s.Lifecycle == trace.Exited && probe.explains(s) {
+				fault := judge.Fault{Message: "the server exited at the probe " + probe.name}
+				if probe.name == trace.ProbeMalformedJSON {
 					fault.Severity = judge.Low // no client may send that
 				}
 				w.Report(fault)
 			}
 		})
 	},
+}
+
+// sentProbe is a probe's message, after which the client has asked nothing else.
+type sentProbe struct {
+	name string
+	id   jsondoc.Value
+}
+
+// explains reports whether an exit has no other likely cause. A copy is there for probes alone, but the user's own
+// server has other work, and lives long after it has answered.
+func (p sentProbe) explains(exit *trace.Step) bool {
+	answered := p.id.Exists() && exit.Conn.Pending(trace.Client, p.id) == nil
+	return exit.Probe != "" || !answered && exit.Conn.Stranded() == nil
 }
