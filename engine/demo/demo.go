@@ -45,7 +45,8 @@ func (s *Shop) ServeStdio(ctx context.Context, in io.Reader, out, logs io.Writer
 	}
 	stdio := server.NewStdioServer(s.server)
 	stdio.SetErrorLogger(log.New(io.Discard, "", 0))
-	return stdio.Listen(ctx, in, out)
+	shared := &output{to: out}
+	return stdio.Listen(context.WithValue(ctx, outputKey{}, shared), in, shared)
 }
 
 // Handler serves Streamable HTTP, with two things that the specification asks for and the library leaves out.

@@ -119,7 +119,7 @@ func countStock(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallTool
 	for i, p := range products {
 		if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
 			progress := map[string]any{"progressToken": meta.ProgressToken, "progress": i, "total": len(products), "message": "Counting " + p.Name}
-			if err := server.ServerFromContext(ctx).SendNotificationToClient(ctx, "notifications/progress", progress); err != nil {
+			if err := reportProgress(ctx, progress); err != nil {
 				return nil, err
 			}
 		}
