@@ -59,6 +59,9 @@ func (e *editor) note() string {
 	if len(e.Problems()) > 0 {
 		return e.m.severity(judge.Medium, render.Count(len(e.Problems()), "problem"))
 	}
+	if !e.Checked() {
+		return e.m.outcome(judge.NotObserved, "not checked")
+	}
 	return e.m.outcome(judge.OutcomePass, "valid")
 }
 

@@ -26,6 +26,7 @@ type Form struct {
 
 	// problems are all that is wrong with the value, in words.
 	problems    []string
+	checked     bool
 	suggestions []string
 }
 
@@ -63,6 +64,9 @@ func (f *Form) Value() (jsondoc.Value, error) {
 // Problems lists the ways in which the value breaks the schema.
 func (f *Form) Problems() []string { return f.problems }
 
+// Checked reports whether the value was held to a schema, which may be absent or broken.
+func (f *Form) Checked() bool { return f.checked }
+
 // Empty reports whether there is nothing to fill in.
 func (f *Form) Empty() bool { return f.raw == nil && len(f.rows) == 0 }
 
@@ -76,7 +80,7 @@ func (f *Form) changed() {
 	if !f.root.is(kindObject) || f.root.shape.isMap() || f.root.state == null {
 		f.rows = slices.Insert(f.rows, 0, f.root)
 	}
-	f.focus, f.problems = max(0, min(f.focus, len(f.rows)-1)), nil
+	f.focus, f.problems, f.checked = max(0, min(f.focus, len(f.rows)-1)), nil, false
 	for _, row := range f.rows {
 		if row.problem = ""; row.required && row.json() == "" && (row.parent == f.root || row.parent.json() != "") {
 			row.problem = missing
@@ -89,11 +93,31 @@ func (f *Form) changed() {
 	if err != nil || f.validator == nil {
 		return
 	}
-	for _, violation := range f.validator.Validate(value) {
-		f.problems = append(f.problems, strings.TrimSpace(string(violation.Pointer)+" "+violation.Message))
-		if at := f.root.at(violation.Pointer); !slices.ContainsFunc(at.children, func(child *field) bool { return child.problem == missing }) {
-			at.problem = cmp.Or(at.problem, violation.Message)
+	violations, decided := f.validator.Decide(value)
+	f.checked = decided
+	for _, violation := range violations {
+		f.place(&violation)
+	}
+}
+
+// place lists a violation, once for each member that it is about, and marks the field at fault.
+func (f *Form) place(v *schema.Violation) {
+	list := func(pointer jsondoc.Pointer, problem string) {
+		if problem = strings.TrimSpace(string(pointer) + " " + problem); !slices.Contains(f.problems, problem) {
+			f.problems = append(f.problems, problem)
 		}
+	}
+	for _, name := range v.Missing {
+		list(v.Pointer.AppendToken(name), "is "+missing)
+	}
+	for _, name := range v.Unwanted {
+		list(v.Pointer.AppendToken(name), "is not allowed")
+	}
+	if len(v.Missing)+len(v.Unwanted) == 0 {
+		list(v.Pointer, v.Message)
+	}
+	if at := f.root.at(v.Pointer); !slices.ContainsFunc(at.children, func(child *field) bool { return child.problem == missing }) {
+		at.problem = cmp.Or(at.problem, v.Message)
 	}
 }
 

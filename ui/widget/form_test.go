@@ -156,3 +156,33 @@ func TestAFormSaysWhatItHoldsAndWhatIsOutOfView(t *testing.T) {
 		form.Move(9)
 	}
 }
+
+func TestEachMemberAtFaultIsOneProblem(t *testing.T) {
+	declared := jsondoc.MustParse(`{"required":["a","b"],"additionalProperties":false,"dependentRequired":{"c":["d","e"]},"properties":{
+		"a":{},"b":{},"c":{"required":["x","y"],"properties":{"x":{},"y":{}}},"d":{},"e":{}}}`)
+	for value, want := range map[string]string{
+		`{}`:                        "/a is required; /b is required",
+		`{"a":1}`:                   "/b is required",
+		`{"a":1,"b":2,"p":3,"q":4}`: "/p is not allowed; /q is not allowed",
+		`{"a":1,"b":2,"c":{}}`:      "/d is required; /e is required; /c/x is required; /c/y is required",
+	} {
+		form := widget.NewForm(colourless, declared, jsondoc.MustParse(value))
+		for range 2 {
+			if got := strings.Join(form.Problems(), "; "); got != want {
+				t.Errorf("%s has the problems %q, want %q", value, got, want)
+			}
+			if err := form.ToggleRaw(); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func TestOnlyASoundSchemaChecksAValue(t *testing.T) {
+	for declared, want := range map[string]bool{`{"type":"object"}`: true, `{"required":["a"],"type":"thing"}`: false, ``: false} {
+		schema, _ := jsondoc.Parse([]byte(declared))
+		if got := widget.NewForm(colourless, schema, jsondoc.Value{}).Checked(); got != want {
+			t.Errorf("checked by %q: %v", declared, got)
+		}
+	}
+}
