@@ -30,6 +30,8 @@ type Options struct {
 	Official engine.Stage
 	// SignIn gets a token for the plan's next connection. It shows the address at which the user consents.
 	SignIn func(ctx context.Context, plan engine.Plan, show func(url string)) error
+	// Left, if set, is called once the user has left. It ends whatever a Plan still waits for.
+	Left func()
 }
 
 // Source is a target that can be opened.
@@ -49,6 +51,9 @@ func Run(ctx context.Context, options Options) error {
 	program := tea.NewProgram(&painter{Model: m, terminal: os.Stdout}, tea.WithFPS(1), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithMouseCellMotion())
 	defer context.AfterFunc(ctx, program.Quit)() // tea.WithContext would close the input under its reader
 	_, err := program.Run()
+	if options.Left != nil {
+		options.Left()
+	}
 	return errors.Join(err, m.close())
 }
 

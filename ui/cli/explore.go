@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"os"
 
 	"github.com/charmbracelet/x/term"
@@ -51,5 +52,11 @@ func (f *checkFlags) explore(theme themes.Name, args []string) error {
 	if !target.IsZero() {
 		options.Start = new(f.source(cmp.Or(f.target.server, nameOf(target)), "", summaryOf(target), given))
 	}
-	return ui.Run(f.cmd.Context(), options)
+	ctx := f.cmd.Context()
+	planning, stopPlanning := context.WithCancel(ctx)
+	defer stopPlanning()
+	context.AfterFunc(planning, textfile.Interrupt) // leaving by a key ends the wait for a pipe, as a signal does
+	f.cmd.SetContext(planning)
+	options.Left = stopPlanning
+	return ui.Run(ctx, options)
 }

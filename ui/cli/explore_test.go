@@ -132,3 +132,18 @@ func TestACopiedCommandHoldsNoSecretOfTheTarget(t *testing.T) {
 	want := `mcploupe call get_order --args '{"id":"A-1001"}' --env API_TOKEN --env MODE=shop -- mcploupe demo`
 	s.types("/get_order\r\rA-1001\x19").shows("]52;c;" + base64.StdEncoding.EncodeToString([]byte(want)))
 }
+
+func TestTheUIQuitsWhileAPipeStalls(t *testing.T) {
+	for _, flag := range []string{"--env-file", "--config", "--baseline"} {
+		dir := t.TempDir()
+		pipe := filepath.Join(dir, "pipe")
+		if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s := onSilentTerminal(t, dir, flag, pipe, "--", "mcploupe", "demo").shows("connecting")
+		stuck := time.AfterFunc(20*time.Second, func() { _ = s.cmd.Process.Kill() })
+		if s.types("q").endsRestored(); !stuck.Stop() {
+			t.Errorf("with %s, the program outlives its UI", flag)
+		}
+	}
+}
