@@ -1,6 +1,8 @@
 package security
 
 import (
+	"path"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -54,11 +56,24 @@ func driftRule(impact contract.Impact, rule judge.Rule) *judge.Rule {
 		}
 		for _, change := range driftChanges(p) {
 			if change.Impact == impact {
-				p.Report(driftFault(&change))
+				fault := driftFault(&change)
+				fault.Fix = driftFix(rule.Fix, p.BaselinePath)
+				p.Report(fault)
 			}
 		}
 	}
 	return &rule
+}
+
+// projectPath matches a path that leads down from the working directory, and that a shell takes as it is.
+var projectPath = regexp.MustCompile(`^\.?\w[\w./-]*$`)
+
+// driftFix names the baseline in a fix, unless its path is of this machine, which would make reports differ.
+func driftFix(fix, baseline string) string {
+	if baseline = path.Clean(baseline); projectPath.MatchString(baseline) {
+		return strings.Replace(fix, "FILE", baseline, 1)
+	}
+	return fix
 }
 
 func driftFault(c *contract.Change) judge.Fault {

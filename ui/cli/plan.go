@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -163,26 +164,25 @@ func (f *planFlags) aim(plan *engine.Plan, target engine.Target) (err error) {
 	plan.Target = target
 	if err = f.equip(&plan.Target); err == nil && f.judges(judge.Security) {
 		plan.Target.Teach(f.masker) // so that both sides of a change are masked alike
-		plan.Options.Baseline, err = f.readBaseline(target)
+		plan.Options.Baseline, plan.Options.BaselinePath, err = f.readBaseline(target)
 	}
 	return err
 }
 
-func (f *planFlags) readBaseline(target engine.Target) (baseline *contract.Contract, err error) {
-	path := f.baseline
-	if !f.cmd.Flags().Changed("baseline") {
+func (f *planFlags) readBaseline(target engine.Target) (baseline *contract.Contract, path string, err error) {
+	if path = f.baseline; !f.cmd.Flags().Changed("baseline") {
 		path, err = f.config.Baseline()
 		if path != "" && f.config.IsForAnother(target) {
 			f.notify(fmt.Sprintf("drift is measured from %s, as %s says, although this is not its target; --baseline '' turns that off", path, f.config.Path))
 		}
 	}
 	if err = cmp.Or(err, f.output.spare(path)); path == "" || err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	plan := f.flagged()
 	plan.Target.File = path
 	if baseline, err = engine.ReadContract(f.cmd.Context(), plan); err != nil {
-		return nil, fmt.Errorf("baseline: %w\nTo write one: mcploupe inspect --save-snapshot %s", err, path)
+		return nil, "", fmt.Errorf("baseline: %w\nTo write one: mcploupe inspect --save-snapshot %s", err, path)
 	}
-	return baseline, nil
+	return baseline, f.masker.Text(filepath.ToSlash(path)), nil
 }
