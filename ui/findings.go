@@ -21,8 +21,8 @@ type findingsPane struct {
 	sorting task
 	// finding is the one whose card is dealt.
 	finding *judge.Finding
-	// suppressed are those that undo brings back, the last first.
-	suppressed []*judge.Finding
+	// undoable are those that undo takes back, the last first.
+	undoable []suppression
 }
 
 // findingRow is a finding or, if it has a count, the heading of the group that the finding begins.

@@ -194,7 +194,7 @@ func (p *findingsPane) keys() []scope {
 	return p.scopes(scope{"Findings", []binding{
 		{"enter", "evidence", "Jump to the event or the member at fault", func() { p.m.showEvidence(p.finding) }, none},
 		{"x", either(p.choice.suppressed, "restore", "suppress"), "Suppress it with a reason, or remove its suppression", p.suppress, cmp.Or(none, unopened)},
-		{"u", "undo", "Undo the last suppression", p.undo, cmp.Or(when(len(p.suppressed) == 0, "there is nothing to undo"), unopened)},
+		{"u", "undo", "Undo the last suppression", p.undo, cmp.Or(when(len(p.undoable) == 0, "there is nothing to undo"), unopened)},
 		{"h", "", "Hide or show high findings", p.toggle(judge.High), ""},
 		{"m", "", "Hide or show medium findings", p.toggle(judge.Medium), ""},
 		{"l", "", "Hide or show low findings", p.toggle(judge.Low), ""},

@@ -3,6 +3,8 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
 
 	"mcploupe/engine/config"
 	"mcploupe/engine/contract"
@@ -30,27 +32,36 @@ func (m *model) edit(change func(*config.Config) error, done string) {
 func (p *findingsPane) suppress() {
 	m, f := p.m, p.finding
 	if p.choice.suppressed {
-		p.unsuppress(f)
+		p.undoable = slices.DeleteFunc(p.undoable, func(s suppression) bool { return s.Rule == f.Rule && s.Subject == f.Subject })
+		m.edit(func(c *config.Config) error { return c.Unsuppress(f.Rule, f.Subject) }, unsuppressed)
 		return
 	}
 	about := fmt.Sprintf("Why is this fine for %s? The reason goes into %s, and the finding no longer counts, here or in CI.",
 		either(f.Subject == string(contract.Server), "this server", f.Subject), m.run.worker.config.Path)
 	m.ask("Suppress "+f.Rule, about, "", func(reason string) {
-		p.suppressed = append(p.suppressed, f)
+		s := judge.Suppression{Rule: f.Rule, Subject: f.Subject, Reason: reason}
 		m.edit(func(c *config.Config) error {
-			return c.Suppress(judge.Suppression{Rule: f.Rule, Subject: f.Subject, Reason: reason})
+			undo, err := c.Suppress(s)
+			if err == nil {
+				m.post(func() { p.undoable = append(p.undoable, suppression{s, undo}) })
+			}
+			return err
 		}, "suppressed in %s; u undoes that")
 	})
 }
 
-func (p *findingsPane) unsuppress(f *judge.Finding) {
-	p.m.edit(func(c *config.Config) error { return c.Unsuppress(f.Rule, f.Subject) }, "removed the suppression from %s")
+// suppression is one that was made in this UI.
+type suppression struct {
+	judge.Suppression
+	undo config.Undo
 }
 
+const unsuppressed = "removed the suppression from %s"
+
 func (p *findingsPane) undo() {
-	last := len(p.suppressed) - 1
-	p.unsuppress(p.suppressed[last])
-	p.suppressed = p.suppressed[:last]
+	last := len(p.undoable) - 1
+	p.m.edit(p.undoable[last].undo, unsuppressed)
+	p.undoable = p.undoable[:last]
 }
 
 // acceptBaseline saves the contract, and from then on measures drift from it.
@@ -66,7 +77,7 @@ func (m *model) acceptBaseline() {
 				w.reporting.Lock()
 				defer w.reporting.Unlock()
 				w.baseline = report.Contract
-				w.audit.Locked(func(j *judge.Judge) { j.SetBaseline(report.Contract, path) })
+				w.audit.Locked(func(j *judge.Judge) { j.SetBaseline(report.Contract, filepath.ToSlash(path)) })
 				return c.SetBaseline(path)
 			}, "%s names the new baseline")
 		})

@@ -77,8 +77,12 @@ func TestSuppressionsReachTheHeadlessRunAndCanBeUndone(t *testing.T) {
 	u.presses("X").sees("suppressed only a sample", "high 1 [m] medium 0", "esc clear")
 	u.presses("u").sees("removed the suppression").presses("X").sees("file:///srv/shop/.env")
 	u.agrees(u.headless())
-	if text := u.file("mcploupe.yaml"); !strings.HasPrefix(text, own) || strings.Contains(text, "sample") {
+	if text := u.file("mcploupe.yaml"); text != own {
 		t.Errorf("the file is now:\n%s", text)
+	}
+	u.presses("x", "again", "enter").sees("1 suppressed").presses("X", "x").sees("removed the suppression")
+	if u.presses("u").sees("there is nothing to undo"); u.file("mcploupe.yaml") != own {
+		t.Errorf("the file is now:\n%s", u.file("mcploupe.yaml"))
 	}
 }
 

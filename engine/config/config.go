@@ -65,11 +65,15 @@ func Load(path string, catalog judge.Catalog, masker *secret.Masker) (*Config, e
 			return c, nil
 		}
 	}
+	return c, c.read()
+}
+
+func (c *Config) read() error {
 	text, err := textfile.Read(c.Path)
 	if err == nil {
 		c.settings, err = c.parse(text)
 	}
-	return c, err
+	return err
 }
 
 // Path returns the file of the working directory, which may not exist. It may end in .yml, and in capitals.

@@ -125,7 +125,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		before := len(c.Suppressions)
-		if err := c.Suppress(suppression); err == nil && len(c.Suppressions) != before+1 {
+		if err := suppress(c, suppression); err == nil && len(c.Suppressions) != before+1 {
 			t.Errorf("%d suppressions became %d", before, len(c.Suppressions))
 		}
 	})

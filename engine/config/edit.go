@@ -15,10 +15,10 @@ import (
 
 // Suppress adds a suppression. Like every edit, it starts from the file as it is now, creates that if need be, changes
 // no line that it need not, and brings the Config up to date.
-func (c *Config) Suppress(s judge.Suppression) error {
-	return c.edit(func(f *file) error {
+func (c *Config) Suppress(s judge.Suppression) (Undo, error) {
+	return c.undoable(func(f *file) error {
 		return f.add("suppressions", mapping(field("rule", s.Rule), field("subject", s.Subject), field("reason", c.masker.Text(s.Reason))))
-	})
+	}, func(now *Config) error { return now.Unsuppress(s.Rule, s.Subject) })
 }
 
 // Unsuppress removes the suppression that hides a rule's findings on a subject.

@@ -46,12 +46,47 @@ func expectFile(t *testing.T, err error, want string) {
 	}
 }
 
+func suppress(c *config.Config, s judge.Suppression) error {
+	_, err := c.Suppress(s)
+	return err
+}
+
+func TestUndoGivesBackTheVeryFile(t *testing.T) {
+	for _, text := range []string{commented, "version: 1", "\ufeffversion: 1\r\n", "suppressions: []\n", "suppressions:\nversion: 1\n"} {
+		c := mustLoad(t, text)
+		before := len(c.Suppressions)
+		undo, err := c.Suppress(suppression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if expectFile(t, undo(c), text); len(c.Suppressions) != before {
+			t.Errorf("%q has the suppressions %v", text, c.Suppressions)
+		}
+	}
+}
+
+func TestUndoRemovesOnlyWhatItsEditMade(t *testing.T) {
+	t.Chdir(t.TempDir())
+	c, _ := config.Load("", checks.Catalog(), new(secret.Masker))
+	undo, err := c.Suppress(suppression)
+	if err != nil || undo(c) != nil || len(c.Suppressions) > 0 {
+		t.Fatalf("%v, %v", err, c.Suppressions)
+	}
+	if _, err := os.Stat(c.Path); err == nil {
+		t.Error("the file that the edit made is left")
+	}
+	if undo, err = c.Suppress(suppression); err != nil || c.SetBaseline("b.json") != nil {
+		t.Fatal("the edits failed")
+	}
+	expectFile(t, undo(c), "version: 1\n\nbaseline: b.json\n")
+}
+
 func TestEditsKeepTheLayout(t *testing.T) {
 	const added = "    - rule: description-missing\n      subject: 'tool:a: b'\n      reason: \"true\"\n"
 	for _, newline := range []string{"\n", "\r\n", "\r"} {
 		saved := func(text string) string { return strings.ReplaceAll(text, "\n", newline) }
 		c := mustLoad(t, saved(commented))
-		expectFile(t, c.Suppress(suppression), saved(strings.Replace(commented, "# 12\n", "# 12\n"+added, 1)))
+		expectFile(t, suppress(c, suppression), saved(strings.Replace(commented, "# 12\n", "# 12\n"+added, 1)))
 		if len(c.Suppressions) != 2 || c.Suppressions[1] != suppression {
 			t.Errorf("the suppressions are %v", c.Suppressions)
 		}
@@ -68,7 +103,7 @@ func TestListsOfAnyStyleTakeAnEntry(t *testing.T) {
 	} {
 		c := mustLoad(t, list)
 		before := len(c.Suppressions)
-		if err := c.Suppress(suppression); err != nil || len(c.Suppressions) != before+1 {
+		if err := suppress(c, suppression); err != nil || len(c.Suppressions) != before+1 {
 			t.Errorf("adding to %q: %v, %v", list, err, c.Suppressions)
 		}
 		if err := c.Unsuppress(suppression.Rule, suppression.Subject); err != nil || len(c.Suppressions) != before {
@@ -84,7 +119,7 @@ func TestAFailedEditChangesNothing(t *testing.T) {
 	c := mustLoad(t, commented)
 	other := engine.Target{Server: session.Server{Command: &wire.Command{Args: []string{"other"}}}}
 	for _, err := range []error{
-		c.Suppress(judge.Suppression{Rule: "schema-invalid"}),
+		suppress(c, judge.Suppression{Rule: "schema-invalid"}),
 		c.Unsuppress("test-failed", "server"),
 		c.AddTest(other, config.Test{Kind: contract.Tool, Item: "a"}),
 	} {

@@ -130,6 +130,14 @@ func (f *file) add(name string, entry *yaml.Node) error {
 	return nil
 }
 
+// commented reports whether a comment is in a section or touches it, and would be astray without its key.
+func (f *file) commented(s section) bool {
+	near := f.lines[max(s.start-1, 0):min(s.end+1, len(f.lines))]
+	return s.key.LineComment+s.value.LineComment != "" ||
+		slices.ContainsFunc(near, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "#") })
+}
+
+// remove takes an entry from a list, and with the last one the key.
 func (f *file) remove(name string, index int) error {
 	s, err := f.section(name)
 	entries, dashes := f.entries(s)
@@ -138,6 +146,11 @@ func (f *file) remove(name string, index int) error {
 		return err
 	case index >= len(entries):
 		return fmt.Errorf("its %s come from an alias; make the change by hand", name)
+	case len(entries) == 1 && !f.commented(s):
+		if s.start > 0 && f.lines[s.start-1] == "" { // which rewrite puts before a new key
+			s.start--
+		}
+		f.lines = slices.Delete(f.lines, s.start, s.end)
 	case dashes == nil:
 		f.rewrite(s, sequence(slices.Delete(entries, index, index+1)...))
 	default:
