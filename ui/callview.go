@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mcploupe/ui/widget"
@@ -25,10 +27,17 @@ func (c *callScreen) view(area widget.Rect) []string {
 	}
 	arguments, _ := c.editor.Value() // shown as nothing
 	c.formArea, _ = area.CutTop(captionHeight)
-	return c.below(area, either(arguments.Len() > 0, arguments.Brief(), "No arguments."))
+	return c.below(area, either(arguments.Len() > 0, arguments.Brief(), "No "+strings.ToLower(c.inputs())+"."))
 }
 
 const captionHeight = 3
+
+// inputs is the word for what the form holds.
+func (c *callScreen) inputs() string { return either(c.item.Kind == "", "Params", "Arguments") }
+
+func (c *callScreen) about() string {
+	return either(c.item.Kind == "", "The params of this request, to change and send again. Its id and _meta are made anew.", c.item.Value.Get("description").Str())
+}
 
 // below draws the result under the item's name and one line about it.
 func (c *callScreen) below(area widget.Rect, line string) []string {
@@ -39,7 +48,7 @@ func (c *callScreen) below(area widget.Rect, line string) []string {
 
 // preview holds the place of the first result with what would be sent.
 func (c *callScreen) preview(area widget.Rect) []string {
-	return c.m.panel(area, "Arguments, as they will be sent", c.m.pager(func(s *sheet) {
+	return c.m.panel(area, c.inputs()+", as they will be sent", c.m.pager(func(s *sheet) {
 		if arguments, err := c.editor.Value(); err == nil {
 			s.text(&s.Muted, arguments.Indent())
 		} else {
@@ -50,7 +59,7 @@ func (c *callScreen) preview(area widget.Rect) []string {
 
 func (c *callScreen) form(area widget.Rect) []string {
 	m, inside := c.m, area.Inside()
-	about := m.pager(func(s *sheet) { s.text(&s.Muted, c.item.Value.Get("description").Str()) })
+	about := m.pager(func(s *sheet) { s.text(&s.Muted, c.about()) })
 	height := min(about.Height(inside.Width), inside.Height/5)
 	_, c.formArea = inside.CutTop(height + min(height, 1))
 	body := when(height > 0, about.View(inside.Width, height, false)+"\n\n") + c.editor.View(inside.Width, c.formArea.Height, c.inForm())

@@ -38,12 +38,17 @@ func (p *timelinePane) unload() {
 
 // load deals the cards of the row under the cursor, unless they are dealt already.
 func (p *timelinePane) load() {
-	id, findings := p.at, p.m.digest.byRow[p.at]
-	key := exchangeKey{true, id, p.rowAt(id).last, len(findings), p.query}
+	id, r, findings := p.at, p.rowAt(p.at), p.m.digest.byRow[p.at]
+	key := exchangeKey{true, id, r.last, len(findings), p.query}
 	if key == p.loaded {
 		return
 	}
-	p.loaded = key
+	if p.loaded = key; r.status == ruled { // which has no event, and may have more to say than its row holds
+		p.loading.drop()
+		p.events = nil
+		p.deal(&card{title: "Note", viewer: p.m.pager(func(s *sheet) { s.text(&s.Plain, r.label) })})
+		return
+	}
 	evidence, words := p.evidence, newMatcher(p.query)
 	places, quick := p.journal.eventsOf(id)
 	p.loading.do(&p.m.inbox, quick, func() func() {
@@ -128,7 +133,7 @@ func (m *model) eventCard(e *trace.Event) *card {
 	case e.Cause != nil:
 		c.viewer = widget.NewText(m.Theme, e.Cause.Message)
 	case e.Kind == trace.KindLifecycle:
-		c.viewer = widget.NewText(m.Theme, dotted(lifecycleOf(e), string(e.Transport), e.Text))
+		c.title, c.viewer = "Connection", widget.NewText(m.Theme, dotted(lifecycleOf(e), string(e.Transport), e.Text))
 	default:
 		c.viewer = widget.NewText(m.Theme, e.Text)
 	}

@@ -223,7 +223,7 @@ func (p *timelinePane) keys() []scope {
 			f.status = cycled(f.status, anyStatus, failedOnly, findingsOnly, openOnly, answeredOnly)
 		}), ""},
 		{"m", "method", "Show only this method, or all", p.choose(p.toggleMethod), when(p.filter.method == "", none)},
-		{"d", "", "Show one direction, or both", p.choose(func(f *timelineFilter) { f.sender = cycled(f.sender, "", trace.Client, trace.Server) }), ""},
+		{"d", "direction", "Show one direction, or both", p.choose(func(f *timelineFilter) { f.sender = cycled(f.sender, "", trace.Client, trace.Server) }), ""},
 		{"p", "", "Unfold or fold our own probes", p.choose(func(f *timelineFilter) { f.withProbes = !f.withProbes }), ""},
 		{"f", "", "Follow new rows, or pause", p.toggleFollowing, ""},
 		{"z", "zoom", "Fit the axis to this exchange, or to the screen", func() { p.zoomed = !p.zoomed }, ""},

@@ -1,15 +1,19 @@
 package ui
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"mcploupe/engine"
+	"mcploupe/engine/failure"
 	"mcploupe/engine/judge"
 	"mcploupe/ui/render"
 	"mcploupe/ui/widget"
 )
+
+var interrupted = failure.From(context.Canceled, failure.Interrupted).Message
 
 // summarise writes how far the stages have come, and how each group of checks stands.
 func (p *checksPane) summarise(s *sheet) {
@@ -29,7 +33,11 @@ func (p *checksPane) summarise(s *sheet) {
 			}
 			s.lines = append(s.lines, line+paint(&s.Muted, stage.Detail))
 		case engine.Failed:
-			s.lines = append(s.lines, s.outcome(judge.OutcomeFail, "")+" "+widget.Fit(stage.Stage, groupColumn)+paint(&s.High, firstLine(stage.Detail)))
+			mark, why := s.outcome(judge.OutcomeFail, ""), paint(&s.High, firstLine(stage.Detail))
+			if stage.Detail == interrupted { // by the user, which is no fault of the server
+				mark, why = s.severity(judge.Medium, ""), s.Medium.Render("cancelled; R checks again")
+			}
+			s.hang(mark+" "+widget.Fit(stage.Stage, groupColumn), why)
 		}
 	}
 	for _, group := range p.groups {
@@ -46,7 +54,8 @@ func (p *checksPane) summarise(s *sheet) {
 	if report.Scenarios == nil && r.state == connected && !r.busy() {
 		s.lines = append(s.lines, s.outcome(judge.NotObserved, "")+" "+widget.Fit("Official", groupColumn)+s.Muted.Render("not run; o runs it"))
 	}
-	if report.Error != nil && r.cause == nil && !r.busy() {
+	if report.Error != nil && r.cause == nil && !r.busy() &&
+		!slices.ContainsFunc(r.stages, func(s engine.Progress) bool { return s.Detail == report.Error.Message }) {
 		s.hang(s.severity(judge.Medium, "")+" ", paint(&s.Medium, report.Error.Message))
 	}
 	listed(s, slices.Concat(r.notes, report.Notes), func(note string) { s.hang(s.severity(judge.Info, "")+" ", paint(&s.Muted, note)) })

@@ -203,7 +203,7 @@ func TestChecksShowProgressAndACancelledRunIsNoPass(t *testing.T) {
 	}}
 	u.presses("2").sees("PASS", "✓ Connect", "Requirements ⋯ passed", "not run; o runs it")
 	u.presses("o").sees("Official ⋯1/4 tools-list", "checking…").seesNo("· Official").presses("/", "held back", "enter").sees("· not-observed ping")
-	u.presses("x").sees("undetermined", "✖ Official interrupted").seesNo("PASS")
+	u.presses("x").sees("undetermined", "▲ Official cancelled; R checks again").seesNo("PASS").seesNo("interrupted")
 	u.presses("r").sees("PASS").presses("esc").sees("▸ ✓ ⋯ passed").seesNo("Needs attention")
 }
 

@@ -106,6 +106,9 @@ func TestALongRunSpillsToAFileAndThenStops(t *testing.T) {
 
 	limit(0, 0)
 	u.presses("1", "enter").sees("✓ ok").presses("4").sees("── the Timeline is full")
+	u.resize(80, 24)
+	u.sees("▲ full; R begins anew", "Note", "goes on, and R").seesNo("following")
+	u.resize(140, 44)
 	u.presses("w", "2", "enter").sees("its trace is not whole").presses("esc", "R").settles().sees("tools/list ok").seesNo("is full")
 }
 
@@ -167,4 +170,17 @@ func TestASubscriptionStretchesNeitherTheAxisNorTheLatencies(t *testing.T) {
 		< "ts":"2026-03-04T10:30:00.100Z","kind":"message","payload":{"jsonrpc":"2.0","id":2,"result":{}}
 		< "ts":"2026-03-04T11:00:00.000Z","kind":"message","payload":{"jsonrpc":"2.0","id":1,"result":{}}`)
 	u.sees("busy 100 ms╷").presses("a").sees("tools/list 1 0").seesNo("listen 1 0")
+}
+
+func TestAFilterSaysSoAndADroppedCopyIsNoFailure(t *testing.T) {
+	u := openTrace(t, "stdio", `
+		> "kind":"lifecycle","event":"transport-abort","probe":"ping"
+		> "kind":"lifecycle","event":"transport-abort"`)
+	u.presses("p", "s", "d").sees("only failed · from the client", "1 row", "Connection").seesNo("probe transport").seesNo("╷")
+}
+
+func TestAnyRequestCanBeSentAgain(t *testing.T) {
+	u := open(t, fixture(t, "demo"))
+	u.presses("4", "/", "prompts/list", "enter", "e").sees("The params of this request", "Params, as they will be sent", "not checked")
+	u.presses("ctrl+s").sees("✓ ok", "summarise_day")
 }

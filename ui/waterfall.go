@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"mcploupe/engine/judge"
 	"mcploupe/ui/render"
 	"mcploupe/ui/widget"
 )
@@ -40,9 +41,14 @@ func (p *timelinePane) view(area widget.Rect) []string {
 	case m.run.state == read:
 		t.empty = "This file holds no trace."
 	}
-	t.note = paint(&m.Accent, dotted(f.method, string(f.status), when(f.sender != "", "from the "+string(f.sender)), when(p.zoomed, "zoomed")))
+	only := dotted(f.method, string(f.status), when(f.sender != "", "from the "+string(f.sender)))
+	t.note = paint(&m.Accent, dotted(when(only != "", "only "+only), when(p.zoomed, "zoomed")))
+	pace := either(p.following(), "following", "paused (f)")
+	if p.journal.isFull() {
+		t.note, pace = dotted(m.severity(judge.Medium, "full; R begins anew"), t.note), ""
+	}
 	probes := p.hiddenProbes()
-	t.footnote = dotted(when(p.query != "" || *f != timelineFilter{}, render.Count(len(p.shown), "row")), when(probes > 0, render.Count(probes, "probe row")+" (p)"), either(t.searching, "searching…", either(p.following(), "following", "paused (f)")))
+	t.footnote = dotted(when(p.query != "" || *f != timelineFilter{}, render.Count(len(p.shown), "row")), when(probes > 0, render.Count(probes, "probe row")+" (p)"), either(t.searching, "searching…", pace))
 
 	rest := area.Width - 4 - startColumn - statusColumn - tookColumn - badgeColumn - 7
 	w := &waterfall{timelinePane: p, label: min(rest*2/3, max(rest*2/5, 44))}
@@ -83,7 +89,7 @@ func (w *waterfall) head(from, to int) string {
 	fmt.Fprintf(&head, "%*s   %-*s %-*s %*s %*s ", startColumn, either(w.journal.timed(), "seconds", "seq"),
 		w.label, "exchange", statusColumn, "status", tookColumn, when(w.journal.timed(), "took"), badgeColumn, "")
 	ticks := min(w.bars/14, 4)
-	for i := 1; i <= ticks; i++ {
+	for i := 1; i <= ticks && w.axis.to > w.axis.from; i++ { // one moment has no scale
 		reach := w.axis.length() * int64(i) / int64(ticks)
 		label := either(w.journal.timed(), elapsed(time.Duration(reach)), strconv.FormatInt(reach, 10))
 		fmt.Fprintf(&head, "%*s", w.bars*i/ticks-w.bars*(i-1)/ticks, either(w.axis.pauses != nil, "busy ", "+")+label+"╷")

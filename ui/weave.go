@@ -249,7 +249,8 @@ func (j *journal) weaveAside(s *trace.Step) {
 		words[0] += ":"
 	case trace.KindLifecycle:
 		words[0] = lifecycleOf(s.Event)
-		if s.Lifecycle == trace.Aborted || s.ExitCode != nil && *s.ExitCode != 0 {
+		dropped := s.Probe != "" && s.Direction == trace.ToServer // as we do with a copy that has served
+		if s.Lifecycle == trace.Aborted && !dropped || s.ExitCode != nil && *s.ExitCode != 0 {
 			status = broken
 		}
 		if s.Lifecycle == trace.Exited {
