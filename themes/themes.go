@@ -1,7 +1,10 @@
 // Package themes names colours and glyphs by their role.
 package themes
 
-import "github.com/charmbracelet/lipgloss"
+import (
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+)
 
 // Palette holds a colour for each role.
 type Palette struct {
@@ -29,14 +32,14 @@ var Neutral = Palette{
 var Dark = Palette{
 	Accent: shade("#6cc7d9", "80", "14"), Muted: shade("#8a90a6", "246", "8"), Good: shade("#93cf82", "114", "10"),
 	High: shade("#f47c8a", "210", "9"), Medium: shade("#e6b865", "179", "11"), Low: shade("#8fabf5", "111", "12"),
-	Border: shade("#474c63", "239", "8"), Selection: shade("#2f364f", "237", "4"),
+	Border: shade("#474c63", "239", "8"), Selection: shade("#2f364f", "237", ""),
 }
 
 // Light is for a light background, on which the cyan and the yellow of sixteen colours cannot be read.
 var Light = Palette{
 	Accent: shade("#08718a", "24", "4"), Muted: shade("#666c7e", "242", "8"), Good: shade("#26762f", "28", "2"),
 	High: shade("#c4243b", "160", "1"), Medium: shade("#966000", "130", "5"), Low: shade("#3558c9", "26", "4"),
-	Border: shade("#b9becd", "250", "7"), Selection: shade("#dce5f2", "254", "7"),
+	Border: shade("#b9becd", "250", "7"), Selection: shade("#dce5f2", "254", ""),
 }
 
 // BrightContrast is the high-contrast palette for a dark background: nothing is dimmed.
@@ -123,7 +126,7 @@ func New(r *lipgloss.Renderer, p Palette) *Theme {
 	plain := r.NewStyle()
 	selected := plain.Foreground(p.Accent).Bold(true)
 	switch {
-	case p.Selection != nil:
+	case p.Selection != nil && r.ColorProfile() != termenv.ANSI: // none of sixteen colours is a ground for all the others
 		selected = plain.Background(p.Selection)
 	case p.Muted == none:
 		selected = plain.Reverse(true)

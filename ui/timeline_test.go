@@ -184,3 +184,9 @@ func TestAnyRequestCanBeSentAgain(t *testing.T) {
 	u.presses("4", "/", "prompts/list", "enter", "e").sees("The params of this request", "Params, as they will be sent", "not checked")
 	u.presses("ctrl+s").sees("✓ ok", "summarise_day")
 }
+
+func TestNoTwoTicksReadAlike(t *testing.T) {
+	openTrace(t, "stdio", `
+		> "ts":"2026-03-04T10:00:00.0000Z","kind":"message","payload":{"jsonrpc":"2.0","id":1,"method":"ping"}
+		< "ts":"2026-03-04T10:00:00.0002Z","kind":"message","payload":{"jsonrpc":"2.0","id":1,"result":{}}`).sees("took +0.1 ms╷ +0.2 ms╷")
+}

@@ -25,6 +25,9 @@ const (
 	narrowLabel = 32
 )
 
+// finestTime is the least that elapsed tells apart.
+const finestTime = 100 * time.Microsecond
+
 // waterfall draws the rows of one frame.
 type waterfall struct {
 	*timelinePane
@@ -88,8 +91,9 @@ func (w *waterfall) head(from, to int) string {
 	var head strings.Builder
 	fmt.Fprintf(&head, "%*s   %-*s %-*s %*s %*s ", startColumn, either(w.journal.timed(), "seconds", "seq"),
 		w.label, "exchange", statusColumn, "status", tookColumn, when(w.journal.timed(), "took"), badgeColumn, "")
-	ticks := min(w.bars/14, 4)
-	for i := 1; i <= ticks && w.axis.to > w.axis.from; i++ { // one moment has no scale
+	step := either(w.journal.timed(), int64(finestTime), 1) // or two ticks would read alike
+	ticks := min(w.bars/14, int(min(w.axis.reach(w.axis.to)/step, 4)))
+	for i := 1; i <= ticks; i++ {
 		reach := w.axis.length() * int64(i) / int64(ticks)
 		label := either(w.journal.timed(), elapsed(time.Duration(reach)), strconv.FormatInt(reach, 10))
 		fmt.Fprintf(&head, "%*s", w.bars*i/ticks-w.bars*(i-1)/ticks, either(w.axis.pauses != nil, "busy ", "+")+label+"╷")

@@ -21,7 +21,11 @@ func (f *Form) View(width, height int, focused bool) string {
 	if f.raw != nil {
 		f.raw.SetWidth(width)
 		f.raw.SetHeight(height - len(footer))
-		lines = strings.Split(f.raw.View(), "\n")
+		shown := *f.raw
+		if !focused {
+			shown.Cursor.Blur()
+		}
+		lines = strings.Split(shown.View(), "\n")
 	} else {
 		lines = f.fields(width, height-len(footer), focused)
 	}
