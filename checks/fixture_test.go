@@ -124,8 +124,8 @@ func (f *fixture) add(t *testing.T, sign string, members jsondoc.Fields) {
 	members["seq"], members["direction"] = jsondoc.Of(len(f.events)), jsondoc.Of(direction)
 	members["transport"], members["connection"] = members["transport"].Or(jsondoc.Of(f.transport)), jsondoc.Of(f.conn)
 	members["probe"] = members["probe"].Or(jsondoc.Of(f.probe))
-	e, err := trace.Decode(members.Value())
-	if err != nil {
+	e := new(trace.Event)
+	if err := e.Decode(members.Value()); err != nil {
 		t.Fatalf("%s: %v", f.name, err)
 	}
 	e.Mask(new(secret.Masker))

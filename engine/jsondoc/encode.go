@@ -39,7 +39,7 @@ func Of[T any](v T) Value {
 
 // reindex parses what this package wrote. Its parts were within the limit, and wrapping them must not fail.
 func reindex(data []byte) Value {
-	v, err := parse(data, -1)
+	v, err := unshared.parse(data, -1)
 	if err != nil {
 		panic(err)
 	}

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -40,10 +39,9 @@ type traits struct {
 func lengthBit(length int) uint16 { return 1 << (length & 15) }
 
 // Parse indexes one JSON value. Duplicate names and invalid UTF-8 are kept, for rules to judge.
-func Parse(data []byte) (Value, error) { return parse(data, MaxDepth) }
+func Parse(data []byte) (Value, error) { return unshared.parse(data, MaxDepth) }
 
-// ParseEnvelope is Parse for an object that wraps a document, and so may be one level deeper.
-func ParseEnvelope(data []byte) (Value, error) { return parse(data, MaxDepth+1) }
+var unshared *Batch
 
 // MustParse is Parse for literals in the source.
 func MustParse(text string) Value {
@@ -66,7 +64,7 @@ type indexer struct {
 
 var indexers = sync.Pool{New: func() any { return new(indexer) }}
 
-func parse(data []byte, maxDepth int) (Value, error) {
+func (b *Batch) parse(data []byte, maxDepth int) (Value, error) {
 	if uint64(len(data)) > math.MaxUint32 {
 		return Value{}, errors.New("JSON is larger than the limit of 4 GiB")
 	}
@@ -83,7 +81,7 @@ func parse(data []byte, maxDepth int) (Value, error) {
 		defer func() { x.nodes = nil }()
 		return (&document{string(data), x.nodes}).value(0), nil
 	}
-	return (&document{string(data), slices.Clone(x.nodes)}).value(0), nil
+	return b.keep(data, x.nodes).value(0), nil
 }
 
 func (x *indexer) index(data []byte, maxDepth int) error {

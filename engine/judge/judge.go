@@ -62,6 +62,7 @@ func (j *Judge) Feed(e *trace.Event) {
 			j.hindered.note(e)
 		}
 	case trace.KindTest:
+		e = e.Own()
 		j.tests = append(j.tests, Case{Name: e.Text, Outcome: Outcome(e.Payload.Get("outcome").Str()), Reason: e.Payload.Get("reason").Str()})
 	}
 	j.senderHeld, j.senderSide = j.holds(e.Sender(), e), sideOf(e.Sender())

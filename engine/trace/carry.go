@@ -4,7 +4,7 @@ const (
 	// maxOpenHTTP is how many unfinished HTTP exchanges are kept however old they grow. As many of the latest are too.
 	maxOpenHTTP = 4096
 	// keptHTTP is how many finished exchanges are remembered, for what may trail their response.
-	keptHTTP = 128
+	keptHTTP = 32
 )
 
 // carry returns the HTTP exchange that an event belongs to, or nil.

@@ -87,6 +87,11 @@ func (c *Conn) Unanswered(yield func(*Step) bool) {
 	}
 }
 
+// open counts the requests, rounds and HTTP exchanges that are not over.
+func (c *Conn) open() int {
+	return len(c.pending.byKey) + c.waiting.byAge.Len() + max(len(c.http)-keptHTTP, 0)
+}
+
 // LatestHTTP returns the HTTP exchange that began last, or nil.
 func (c *Conn) LatestHTTP() *HTTPExchange { return c.lastHTTP }
 

@@ -21,29 +21,28 @@ var (
 
 var errNoEvent = errors.New("this is no trace event and no JSON-RPC message; a manifest or a snapshot is judged by mcploupe check")
 
-// Decode reads an event from the object on one line of a trace. Unknown members are ignored.
-func Decode(line jsondoc.Value) (*Event, error) {
+// Decode fills in an empty event from the object on one line of a trace. Unknown members are ignored.
+func (e *Event) Decode(line jsondoc.Value) error {
 	if line.Kind() != jsondoc.Object {
-		return nil, fmt.Errorf("an event is an object, but this is %s", line.Kind())
+		return fmt.Errorf("an event is an object, but this is %s", line.Kind())
 	}
-	e := new(Event)
 	numbered := false
 	for name, v := range line.Members() {
 		if v.Kind() == jsondoc.Null && name != "payload" {
 			continue
 		}
 		if err := e.set(name, v); err != nil {
-			return nil, fmt.Errorf("%q is %s: %w", name, v.Brief(), err)
+			return fmt.Errorf("%q is %s: %w", name, v.Brief(), err)
 		}
 		numbered = numbered || name == "seq"
 	}
 	if !numbered && e.Direction == "" && e.Kind == "" {
-		return nil, errNoEvent
+		return errNoEvent
 	}
 	if missing := e.missingMember(numbered); missing != "" {
-		return nil, fmt.Errorf("the event has no %q", missing)
+		return fmt.Errorf("the event has no %q", missing)
 	}
-	return e, nil
+	return nil
 }
 
 // set spares the hot members of an event a second pass over their bytes, which json.Unmarshal would make.
@@ -83,7 +82,7 @@ func (e *Event) set(name string, v jsondoc.Value) (err error) {
 	case "headers":
 		e.Headers, err = headers(v)
 	case "sse":
-		e.SSE = &SSE{v.Get("event").Str(), v.Get("id").Str(), v.Get("retry").Str(), v.Get("unterminated").IsTrue()}
+		e.SSE = sse(v.Clone())
 	case "error":
 		err = json.Unmarshal([]byte(v.Raw()), &e.Cause)
 	}
@@ -150,6 +149,10 @@ func text(v jsondoc.Value) (string, error) {
 		return "", errors.New("want a string")
 	}
 	return v.Str(), nil
+}
+
+func sse(v jsondoc.Value) *SSE {
+	return &SSE{v.Get("event").Str(), v.Get("id").Str(), v.Get("retry").Str(), v.Get("unterminated").IsTrue()}
 }
 
 func headers(v jsondoc.Value) (Headers, error) {

@@ -113,6 +113,21 @@ type Event struct {
 	Line int `json:"-"`
 	// Offset, if not 0, is where its line ends there, by which ReadEvent finds it again.
 	Offset int64 `json:"-"`
+	// shared is set if the event has its memory in common with its neighbours in a file.
+	shared bool
+}
+
+// Own returns the event, or a copy if it would keep its neighbours in memory.
+func (e *Event) Own() *Event {
+	if !e.shared {
+		return e
+	}
+	own := *e
+	own.shared, own.Payload, own.Headers.Value = false, e.Payload.Clone(), e.Headers.Clone()
+	for _, text := range []*string{&own.Probe, &own.Verb, &own.URL, &own.Text} {
+		*text = strings.Clone(*text)
+	}
+	return &own
 }
 
 // SSE is the framing of a server-sent event.

@@ -19,6 +19,9 @@ import (
 // chunkSize is how much text one worker parses at a time: enough to hide the hand-over, and within its cache.
 const chunkSize = 128 << 10
 
+// fewestShared is the least number of lines in a chunk for which it pays that they share their memory.
+const fewestShared = 16
+
 // envelopeSize is what a line may take beyond its message, so that every message within the limit can be read back.
 const envelopeSize = 1 << 10
 
@@ -105,12 +108,21 @@ func (c *chunker) tooLong() error {
 
 // parse parses the lines of a chunk, after which reading met this error or none.
 func (c *chunker) parse(chunk []byte, err error, masker *secret.Masker) []parsedLine {
-	lines := make([]parsedLine, 0, bytes.Count(chunk, []byte("\n"))+1)
+	events := make([]Event, bytes.Count(chunk, []byte("\n"))+1)
+	lines := make([]parsedLine, 0, len(events))
+	var batch *jsondoc.Batch
+	if len(chunk) <= chunkSize && len(events) > fewestShared {
+		batch = jsondoc.NewBatch(len(events), len(chunk))
+	}
 	for text := range bytes.Lines(chunk) {
 		if len(text) > c.limit+envelopeSize {
 			return append(lines, parsedLine{err: c.tooLong()})
 		}
-		lines = append(lines, parseLine(text, masker))
+		e := &events[len(lines)]
+		if e.shared = batch != nil; !e.shared {
+			e = new(Event)
+		}
+		lines = append(lines, parseLine(text, e, batch, masker))
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		lines = append(lines, parsedLine{err: err})
@@ -118,22 +130,24 @@ func (c *chunker) parse(chunk []byte, err error, masker *secret.Masker) []parsed
 	return lines
 }
 
-func parseLine(text []byte, masker *secret.Masker) parsedLine {
+// parseLine fills in an empty event.
+func parseLine(text []byte, e *Event, batch *jsondoc.Batch, masker *secret.Masker) parsedLine {
 	line := parsedLine{length: len(text)}
 	content := bytes.TrimSpace(bytes.TrimSuffix(text, []byte("\uFFFD"))) // that is left of UTF-16 cut within a character
 	if len(content) == 0 {
 		return line
 	}
-	value, err := jsondoc.ParseEnvelope(content)
+	value, err := batch.ParseEnvelope(content)
 	if err != nil {
 		line.err, line.cutOff = explainSyntax(err), errors.Is(err, io.ErrUnexpectedEOF)
 		return line
 	}
-	if line.event, line.err = Decode(value); line.err != nil && isBare(value) {
-		line.event, line.err, line.bare = &Event{Transport: Stdio, Kind: KindMessage, Payload: value}, nil, true
+	if line.err = e.Decode(value); line.err != nil && isBare(value) {
+		*e, line.err, line.bare = Event{Transport: Stdio, Kind: KindMessage, Payload: value, shared: e.shared}, nil, true
 	}
-	if line.event != nil {
-		line.event.Mask(masker)
+	if line.err == nil {
+		e.Mask(masker)
+		line.event = e
 	}
 	return line
 }

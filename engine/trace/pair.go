@@ -10,12 +10,21 @@ type Pairer struct {
 	steps []*Step
 	// agreed is the revision of the latest connection that was no probe.
 	agreed Revision
+	// open counts what the connections wait for, and so keep in memory.
+	open int
 }
 
-// Feed takes the next event and returns its steps. The slice, but not the steps, is reused by the next call.
+// crowd is how many connections and open exchanges may each keep the memory that their events share with others.
+const crowd = 32
+
+// Feed takes the next event and returns its steps, which may hold a copy of it. The slice, but not the steps, is reused by the next call.
 func (p *Pairer) Feed(e *Event) []*Step {
 	first := p.conns.byID == nil
 	conn := p.conns.of(e)
+	if e.shared && !p.isFleeting(e) {
+		e = e.Own()
+	}
+	p.open -= conn.open()
 	http := conn.carry(e)
 	p.steps = p.steps[:0]
 	add := func(body jsondoc.Value) {
@@ -40,7 +49,31 @@ func (p *Pairer) Feed(e *Event) []*Step {
 	if len(p.steps) == 0 {
 		add(e.Payload)
 	}
+	p.open += conn.open()
 	return p.steps
+}
+
+// isFleeting reports whether an event is of the traffic that fills a long trace, which the rules do not keep, and
+// the connections only in small numbers. Any other gets memory of its own.
+func (p *Pairer) isFleeting(e *Event) bool {
+	few := p.open+len(p.conns.bySlot) <= crowd
+	switch e.Kind {
+	case KindStderr, KindSSE:
+		return true
+	case KindHTTP:
+		return few && e.Transport != PlainHTTP
+	case KindMessage:
+		if result := e.Payload.Get("result"); result.Exists() {
+			return result.Has("content") || result.Has("contents")
+		}
+		switch e.Payload.Get("method").Str() {
+		case "notifications/progress", "notifications/message":
+			return true
+		case "tools/call", "resources/read":
+			return few
+		}
+	}
+	return false
 }
 
 func (c *Conn) pair(s *Step) {

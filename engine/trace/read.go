@@ -36,7 +36,8 @@ type Reader struct {
 // Offset returns how much of the text has been read into events. Events may be called again with what follows that.
 func (r *Reader) Offset() int64 { return r.offset }
 
-// Events yields the events of the text, masked, and stops at the first error.
+// Events yields the events of the text, masked, and stops at the first error. Neighbours share their memory: of many
+// events that are kept for long, keep what Own returns.
 func (r *Reader) Events(text io.Reader) iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
 		buffered := bufio.NewReader(text)
@@ -128,7 +129,7 @@ func ReadEvent(file io.ReaderAt, offset int64, masker *secret.Masker) (*Event, e
 			return nil, err
 		}
 		if start := bytes.LastIndexByte(text[:len(text)-1], '\n'); start >= 0 || size >= offset {
-			line := parseLine(text[start+1:], masker)
+			line := parseLine(text[start+1:], new(Event), nil, masker)
 			if line.event == nil {
 				return nil, errors.New("the file has changed since it was read")
 			}
