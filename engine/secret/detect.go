@@ -86,13 +86,15 @@ func appendKeys(matches []Match, text string, depth int) []Match {
 	return matches
 }
 
-// withoutBulk returns the head of a long block of base64, such as an image, whose rest spells a key only by chance.
-func withoutBulk(word string) string {
-	const head, shortestBulk = 128, 512
-	if len(word) >= shortestBulk && base64Alphabet.Span(word) == len(word) {
-		return word[:head]
+// Bulk is a long word of base64, such as an image. Past its head it spells a key only by chance.
+const headOfBulk, shortestBulk = 128, 512
+
+// bulkAt returns the length of the bulk that starts a text, or 0.
+func bulkAt(text string) int {
+	if n := base64Alphabet.Span(text); n >= shortestBulk && keyAlphabet.Span(text[n:]) == 0 {
+		return n
 	}
-	return word
+	return 0
 }
 
 func isDisguised(text string) bool {

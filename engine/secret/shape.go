@@ -69,7 +69,11 @@ var shapesByInitial = func() (table [256][]shape) {
 
 // appendShaped adds the keys of a known shape within the run text[start:end].
 func appendShaped(matches []Match, text string, start, end int) []Match {
-	for at, last := start, start+len(withoutBulk(text[start:end]))-shortestKey; at <= last; at++ {
+	last := end - shortestKey
+	if end-start >= shortestBulk && bulkAt(text[start:end]) > 0 {
+		last = start + headOfBulk - shortestKey
+	}
+	for at := start; at <= last; at++ {
 		if at-start > longestEscape && alphanumerics[text[at-1]] {
 			at += alphanumerics.Span(text[at:last])
 			continue

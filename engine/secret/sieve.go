@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/bits"
 	"strings"
+
+	"mcploupe/engine/disguise"
 )
 
 // pattern holds, for each of its positions, the bytes that may stand there.
@@ -45,27 +47,16 @@ func newSieve(step int, patterns ...pattern) *sieve {
 	return &s
 }
 
-// matches yields which pattern ends where, taking a block a step. The text counts as following a space.
-// The matches of one pattern come in order.
+// matches yields which pattern ends where. The text counts as following a space. The matches of one pattern come in order.
 func (s *sieve) matches(text string) iter.Seq2[int, int] {
 	return func(yield func(pattern, end int) bool) {
-		m, all := &s.misfits, s.ends*(1<<blockSize-1)
-		state := s.partial<<1 | m[' ']
-		for at := 0; at < len(text); {
-			if block := text[at:]; len(block) >= blockSize {
-				state = state&s.partial<<blockSize | m[block[0]]<<7 | m[block[1]]<<6 | m[block[2]]<<5 | m[block[3]]<<4 | m[block[4]]<<3 | m[block[5]]<<2 | m[block[6]]<<1 | m[block[7]]
-				at += blockSize
-			} else {
-				state &= s.partial
-				for _, c := range []byte(block) {
-					state = state<<1 | m[c]
-				}
-				all, at = s.ends*(1<<len(block)-1), len(text)
-			}
-			for found := ^state & all; found != 0; {
+		state := s.partial<<1 | s.misfits[' ']
+		for rest := text; rest != ""; {
+			var found uint64
+			for rest, state, found = s.advance(rest, state); found != 0; {
 				bit := bits.Len64(found) - 1
 				ends := s.ends & (2<<bit - 1)
-				if !yield(bits.OnesCount64(ends)-1, at-(bit+1-bits.Len64(ends))) {
+				if !yield(bits.OnesCount64(ends)-1, len(text)-len(rest)-(bit+1-bits.Len64(ends))) {
 					return
 				}
 				found &^= 1 << bit
@@ -74,14 +65,30 @@ func (s *sieve) matches(text string) iter.Seq2[int, int] {
 	}
 }
 
-// within returns the ends of the patterns that a short text holds, taking a byte a step.
-func (s *sieve) within(text string) uint64 {
-	state, lacking, partial := ^uint64(0), ^uint64(0), s.partial
+// advance reads to the end of the first block that has a match. Each match is a pattern's end, shifted by the bytes that follow it there.
+func (s *sieve) advance(text string, state uint64) (rest string, next, found uint64) {
+	m, partial, ends := &s.misfits, s.partial, s.ends*(1<<blockSize-1)
+	for len(text) > blockSize {
+		block := m[text[0]]<<7 | m[text[1]]<<6 | m[text[2]]<<5 | m[text[3]]<<4 | m[text[4]]<<3 | m[text[5]]<<2 | m[text[6]]<<1 | m[text[7]]
+		if text, state = text[blockSize:], state&partial<<blockSize|block; ^state&ends != 0 {
+			return text, state, ^state & ends
+		}
+	}
+	state &= partial
 	for _, c := range []byte(text) {
-		state = state&partial<<1 | s.misfits[c]
+		state = state<<1 | m[c]
+	}
+	return "", state, ^state & (s.ends * (1<<len(text) - 1))
+}
+
+// word reads the word at the start of a text, a byte a step, and returns its length and the ends of the patterns in it.
+func (s *sieve) word(text string, alphabet *disguise.Alphabet) (length int, found uint64) {
+	state, lacking, partial := ^uint64(0), ^uint64(0), s.partial
+	for ; length < len(text) && alphabet[text[length]]; length++ {
+		state = state&partial<<1 | s.misfits[text[length]]
 		lacking &= state
 	}
-	return ^lacking & s.ends
+	return length, ^lacking & s.ends
 }
 
 // allBut returns every byte that is not one of these.

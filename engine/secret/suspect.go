@@ -93,9 +93,14 @@ var keyParts, encodedParts = func() (*sieve, uint64) {
 
 // mayBeKey is mayHold for the long word at an offset. After a backslash, its first letter may belong to that.
 func mayBeKey(text string, start int) bool {
-	end := start + keyAlphabet.Span(text[start:])
+	length, found := keyParts.word(text[start:min(len(text), start+headOfBulk)], keyAlphabet)
+	if length == headOfBulk {
+		if length = bulkAt(text[start:]); length == 0 {
+			length, found = keyParts.word(text[start:], keyAlphabet)
+		}
+	}
+	end := start + length
 	word := text[start:end]
-	found := keyParts.within(withoutBulk(word))
 	return mayBeLabelled(text[:start], word) ||
 		found&^encodedParts != 0 && appendShaped(nil, text, start, end) != nil ||
 		found&encodedParts != 0 && (disguise.Decode(word) != nil || strings.HasSuffix(text[:start], `\`) && disguise.Decode(word[1:]) != nil)

@@ -81,7 +81,7 @@ func TestWhatHoldsASecretIsSuspect(t *testing.T) {
 func TestTheHeadOfEveryShapeIsSuspect(t *testing.T) {
 	for _, shapes := range shapesByInitial {
 		for _, s := range shapes {
-			if keyParts.within("a/"+s.prefix+"0")&^encodedParts == 0 {
+			if _, found := keyParts.word("a/"+s.prefix+"0", keyAlphabet); found&^encodedParts == 0 {
 				t.Errorf("%s is passed over", s.prefix)
 			}
 		}
