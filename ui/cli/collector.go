@@ -1,19 +1,29 @@
 package cli
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-var ballast []byte //nolint:unused // only the collector sees it; it is never touched, and so costs nothing
+// heapFloor is how large the heap may always grow before the garbage collector runs.
+const heapFloor = 52 << 20
 
-// paceCollector spaces out the runs of the garbage collector. A short command then ends before the first, and
-// streaming, which keeps little alive, does not meet one every few megabytes.
+// paceCollector spaces out the runs of the garbage collector, unless GOGC does. A short command then ends before the
+// first, and streaming, which keeps little alive, does not meet one every few megabytes.
 func paceCollector() {
-	const firstRunAt40MB = 1000
-	usual := debug.SetGCPercent(firstRunAt40MB)
-	runtime.AddCleanup(new(*byte), func(usual int) { // at that first run
-		ballast = make([]byte, 24<<20)
-		debug.SetGCPercent(usual)
-	}, usual)
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(growthPercent(live[0].Value.Uint64()))
+	runtime.AddCleanup(new(*byte), func(func()) { paceCollector() }, nil) // after the next run
+}
+
+// growthPercent lets a heap double, or grow to the floor.
+func growthPercent(live uint64) int {
+	const leastLive = 4 << 20 // the runtime takes no heap for smaller
+	return max(100, int(100*heapFloor/max(live, leastLive))-100)
 }
