@@ -3,7 +3,6 @@ package protocol
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"mcploupe/checks/shape"
 	"mcploupe/engine/contract"
@@ -168,11 +167,11 @@ var invalidUTF8 = &judge.Rule{
 	Watch: func(w *judge.Watcher) {
 		w.On(judge.Messages(trace.AnyMessage), func(s *trace.Step) {
 			w.Examine()
-			if utf8.ValidString(s.Body.Raw()) {
+			if s.Body.IsUTF8() {
 				return
 			}
 			for part := range s.Body.All() {
-				if part.Kind() == jsondoc.String && !utf8.ValidString(part.Raw()) {
+				if part.Kind() == jsondoc.String && !part.IsUTF8() {
 					w.Report(judge.Fault{At: part, Evidence: strings.ToValidUTF8(part.Raw(), "\uFFFD"), Mark: "\uFFFD", Message: "a string holds bytes that are not UTF-8"})
 					return
 				}

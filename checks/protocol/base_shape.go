@@ -78,7 +78,7 @@ func itemShapeRule(kind contract.Kind) *judge.Rule {
 func reportShape(w *judge.Watcher, s *trace.Step, problem *shape.Problem) {
 	w.Examine()
 	if problem != nil {
-		w.Faultf(problem.At, "%s: %s", cmp.Or(s.Method, "a response"), problem.Describe(s.Body))
+		w.Report(judge.Fault{At: problem.At, Message: cmp.Or(s.Method, "a response") + ": " + problem.Describe(s.Body)})
 	}
 }
 

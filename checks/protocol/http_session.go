@@ -36,6 +36,9 @@ type sessionLog struct {
 func (l *sessionLog) Watch(w *judge.Watcher) {
 	heads := judge.Shared[httpHeads](w)
 	l.of = judge.PerConn[httpSession]()
+	names := func(s *trace.Step, session *httpSession) bool {
+		return session.id != "" && heads.ofRequest(s).session.value == session.id
+	}
 	w.On(judge.Events(trace.KindHTTP), func(s *trace.Step) {
 		switch session := l.of(s); {
 		case s.Sender() == trace.Client:
@@ -43,10 +46,9 @@ func (l *sessionLog) Watch(w *judge.Watcher) {
 		case isSuccess(s.Status) && opensSession(s):
 			*session = httpSession{id: heads.ofResponse(s).session.value}
 			l.given.Put(strings.Clone(session.id), true)
-		case session.id == "" || heads.ofRequest(s).session.value != session.id:
-		case isSuccess(s.Status) && httpVerb(s) == "DELETE" && session.deleted == nil:
+		case isSuccess(s.Status) && httpVerb(s) == "DELETE" && session.deleted == nil && names(s, session):
 			session.deleted = s.Event
-		case s.Status == statusNotFound && httpVerb(s) == "POST" && session.expired == nil && s.Probe == "":
+		case s.Status == statusNotFound && httpVerb(s) == "POST" && session.expired == nil && s.Probe == "" && names(s, session):
 			session.expired = s.Event
 		}
 	})

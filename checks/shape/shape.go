@@ -5,7 +5,6 @@
 package shape
 
 import (
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -32,13 +31,13 @@ func (p *Problem) Describe(root jsondoc.Value) string {
 		place = "it"
 	}
 	if p.missing != "" {
-		return fmt.Sprintf("%s lacks the required %q", place, p.missing)
+		return place + ` lacks the required "` + p.missing + `"`
 	}
 	found := p.At.Kind().String()
 	if p.At.Kind() < jsondoc.Array {
 		found = p.At.Brief()
 	}
-	return fmt.Sprintf("%s is %s, and must be %s", place, found, p.want)
+	return place + " is " + found + ", and must be " + p.want
 }
 
 func where(want string, fits func(jsondoc.Value) bool) Shape {
@@ -90,6 +89,9 @@ func oneOf(words ...string) Shape {
 	return where(strings.Join(quoted, " or "), func(v jsondoc.Value) bool { return slices.Contains(words, v.Str()) })
 }
 
+// arrayOf and mapOf are not inlined, as the copies of their loops would allocate.
+//
+//go:noinline
 func arrayOf(item Shape) Shape {
 	return func(v jsondoc.Value) *Problem {
 		for _, value := range v.Items() {
@@ -101,6 +103,7 @@ func arrayOf(item Shape) Shape {
 	}
 }
 
+//go:noinline
 func mapOf(entry Shape) Shape {
 	return func(v jsondoc.Value) *Problem {
 		for _, value := range v.Members() {

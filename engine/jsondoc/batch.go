@@ -24,16 +24,16 @@ func NewBatch(documents, bytes int) *Batch {
 func (b *Batch) ParseEnvelope(data []byte) (Value, error) { return b.parse(data, MaxDepth+1) }
 
 // keep copies a text and its index.
-func (b *Batch) keep(text []byte, nodes []node) *document {
+func (b *Batch) keep(text []byte, nodes []node, knownUTF8 bool) *document {
 	const nodesAtOnce = 2048
 	if b == nil {
-		return &document{string(text), slices.Clone(nodes)}
+		return &document{string(text), slices.Clone(nodes), knownUTF8}
 	}
 	if len(nodes) > cap(b.nodes)-len(b.nodes) {
 		b.nodes = make([]node, 0, max(len(nodes), nodesAtOnce))
 	}
 	b.text.Write(text)
 	b.nodes = append(b.nodes, nodes...)
-	b.documents = append(b.documents, document{b.text.String()[b.text.Len()-len(text):], b.nodes[len(b.nodes)-len(nodes):]})
+	b.documents = append(b.documents, document{b.text.String()[b.text.Len()-len(text):], b.nodes[len(b.nodes)-len(nodes):], knownUTF8})
 	return &b.documents[len(b.documents)-1]
 }

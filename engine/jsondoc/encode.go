@@ -81,7 +81,7 @@ func (v Value) Clone() Value {
 	for i := range nodes {
 		nodes[i].start, nodes[i].end = nodes[i].start-base, nodes[i].end-base
 	}
-	return (&document{strings.Clone(v.Raw()), nodes}).value(0)
+	return (&document{strings.Clone(v.Raw()), nodes, v.doc.knownUTF8}).value(0)
 }
 
 // MarshalJSON writes v as it was sent, and null if it is absent.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -59,7 +60,7 @@ func TestEveryValueKnowsItsPlace(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,{"b":"\n"}],"a":null}`, `[1,]`, `1 2`, `"\ud800"`, ``} {
+	for _, seed := range []string{`{"a":[1,{"b":"\n"}],"a":null}`, `[1,]`, `1 2`, `"\ud800"`, "[\"\xff\"]", ``} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -67,7 +68,10 @@ func FuzzParse(f *testing.F) {
 		if !errors.Is(err, jsondoc.ErrTooDeep) && (err == nil) != json.Valid([]byte(text)) {
 			t.Fatalf("%q: %v", text, err)
 		}
-		if err != nil || text != strings.ToValidUTF8(text, "") {
+		if err == nil && v.Clone().IsUTF8() != utf8.ValidString(text) {
+			t.Fatalf("%q is UTF-8: %t", text, v.IsUTF8())
+		}
+		if err != nil || !v.IsUTF8() {
 			return
 		}
 		var want any

@@ -55,6 +55,9 @@ func MustParse(text string) Value {
 // lenient accepts what real peers accept.
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
+// onlyUTF8 takes no longer, and spares a second pass over the text.
+var onlyUTF8 = lenient[:1]
+
 type indexer struct {
 	input   bytes.Buffer
 	decoder jsontext.Decoder
@@ -74,19 +77,22 @@ func (b *Batch) parse(data []byte, maxDepth int) (Value, error) {
 	if large { // sized by a guess and handed over, as growing and copying it would take as long as filling it
 		x.nodes = make([]node, 0, 2*bytes.Count(data, []byte(":"))+bytes.Count(data, []byte(","))/2)
 	}
-	if err := x.index(data, maxDepth); err != nil {
-		return Value{}, err
+	knownUTF8 := x.index(data, maxDepth, onlyUTF8) == nil
+	if !knownUTF8 {
+		if err := x.index(data, maxDepth, lenient); err != nil {
+			return Value{}, err
+		}
 	}
 	if large {
 		defer func() { x.nodes = nil }()
-		return (&document{string(data), x.nodes}).value(0), nil
+		return (&document{string(data), x.nodes, knownUTF8}).value(0), nil
 	}
-	return b.keep(data, x.nodes).value(0), nil
+	return b.keep(data, x.nodes, knownUTF8).value(0), nil
 }
 
-func (x *indexer) index(data []byte, maxDepth int) error {
+func (x *indexer) index(data []byte, maxDepth int, options []jsontext.Options) error {
 	x.input = *bytes.NewBuffer(data)
-	x.decoder.Reset(&x.input, lenient...)
+	x.decoder.Reset(&x.input, options...)
 	nodes, open := x.nodes[:0], x.open[:0]
 	backslash := nextBackslash(data, 0)
 

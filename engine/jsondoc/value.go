@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"strconv"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -39,8 +40,9 @@ type Value struct {
 
 // document is a text with its index.
 type document struct {
-	text  string
-	nodes []node
+	text      string
+	nodes     []node
+	knownUTF8 bool
 }
 
 func (d *document) value(at uint32) Value { return Value{d, at, d.nodes[at].kind} }
@@ -95,6 +97,9 @@ func unquote(quoted string) string {
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
 	return unsafe.String(unsafe.SliceData(text), len(text)) // nothing else refers to it
 }
+
+// IsUTF8 reports whether the text of v is valid UTF-8.
+func (v Value) IsUTF8() bool { return !v.Exists() || v.doc.knownUTF8 || utf8.ValidString(v.Raw()) }
 
 // IsTrue reports whether v is the boolean true.
 func (v Value) IsTrue() bool { return v.Raw() == "true" }

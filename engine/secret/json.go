@@ -24,7 +24,7 @@ func (m *Masker) JSON(v jsondoc.Value) jsondoc.Value {
 			continue
 		}
 		raw := part.Raw()
-		if len(raw) >= shortest+len(`""`) && (mayHold(raw) || mayHoldGiven(raw, givens)) || isTelling(before) || len(raw) > shortestKey && labelOf(before) >= doubtful {
+		if len(raw) >= shortest+len(`""`) && (!isProtocolName(raw) && mayHold(raw) || mayHoldGiven(raw, givens)) || isTelling(before) || len(raw) > shortestKey && labelOf(before) >= doubtful {
 			text := part.Str()
 			masked := m.Text(text)
 			if masked == text && followsName(part) {
@@ -42,6 +42,16 @@ func (m *Masker) JSON(v jsondoc.Value) jsondoc.Value {
 // mayHoldGiven is false only for a string, as it was sent, that holds none of them and has no escape by which it could.
 func mayHoldGiven(raw string, givens []given) bool {
 	return slices.ContainsFunc(givens, func(g given) bool { return strings.Contains(raw, g.text) || strings.Contains(g.text, `\`) })
+}
+
+// isProtocolName spares the search the long names that every stateless message has.
+func isProtocolName(quoted string) bool {
+	switch quoted {
+	case `"io.modelcontextprotocol/protocolVersion"`, `"io.modelcontextprotocol/clientCapabilities"`,
+		`"io.modelcontextprotocol/clientInfo"`, `"io.modelcontextprotocol/serverInfo"`, `"structuredContent"`:
+		return true
+	}
+	return false
 }
 
 func followsName(part jsondoc.Value) bool {
