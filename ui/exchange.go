@@ -55,7 +55,7 @@ func (p *timelinePane) load() {
 		events, err := p.journal.fetch(places)
 		cards, focus := p.m.eventCards(events, findings, evidence)
 		if evidence == nil && len(words) > 0 {
-			seekIn(cards, words[len(words)-1])
+			seekIn(cards, string(words[len(words)-1]))
 		}
 		if err != nil {
 			cards = []*card{{title: "Unreadable", viewer: widget.NewText(p.m.Theme, err.Error())}}

@@ -1,7 +1,6 @@
 package widget
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -94,7 +93,7 @@ func (o *outline) highlight(n *node, s span) string {
 		}
 	}
 	wanted = inert.Text(wanted)
-	at := bytes.Index(lower(nil, s.text), lower(nil, wanted))
+	at := NewWord(wanted).within(s.text, 0, len(s.text), false)
 	if n == o.marked && at < 0 && strings.TrimSpace(s.text) != "" && s.style == bodyStyle(n) && strings.Contains(wanted, s.text) {
 		at, wanted = 0, s.text // a line within a long mark
 	}

@@ -47,7 +47,7 @@ func (p *Pager) Find(query string, backward bool) bool {
 		if backward {
 			step = len(p.lines) - step
 		}
-		if at := (p.top + step) % len(p.lines); strings.Contains(strings.ToLower(ansi.Strip(p.lines[at])), strings.ToLower(query)) {
+		if at := (p.top + step) % len(p.lines); NewWord(query).In(ansi.Strip(p.lines[at])) {
 			p.top = at
 			return true
 		}
