@@ -57,7 +57,7 @@ func NewAudit(plan Plan) *Audit {
 		plan.Options.Revision = cmp.Or(plan.Options.Revision, plan.Protocol)
 	}
 	a := &Audit{plan: plan, judge: judge.New(plan.Rules, plan.Options)}
-	a.recorder = &wire.Recorder{Masker: plan.Masker, MaxMessage: plan.MaxMessage, Sink: a.feed}
+	a.recorder = &wire.Recorder{Masker: plan.Masker, MaxMessage: plan.MaxMessage, Sink: a.feed, Arriving: plan.Observer.Arriving}
 	return a
 }
 

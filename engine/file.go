@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -37,6 +38,9 @@ func readFile(ctx context.Context, a *Audit) error {
 		return a.readManifest(text)
 	}
 	reader := &trace.Reader{Masker: a.plan.Masker, MaxMessage: a.plan.MaxMessage, Growing: a.plan.Follow && a.keepOpen(head)}
+	if a.plan.Follow {
+		reader.Workers = max(runtime.NumCPU()-1, 1) // the other is for the judge, and for the user who is looking on
+	}
 	if err := a.readTrace(reader, text); err != nil || !reader.Growing {
 		return err
 	}

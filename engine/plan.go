@@ -48,6 +48,8 @@ type Stage struct {
 // Observer is told of a run as it goes, from any goroutine. Each function may be nil, and none may call the Audit.
 type Observer struct {
 	Progress func(Progress)
+	// Arriving gets the size so far of a message that is being read.
+	Arriving func(size int)
 	// Event gets each event of the trace, masked and in order.
 	Event func(*trace.Event)
 	// Notified gets each notification of a live server, unmasked.

@@ -1,9 +1,8 @@
 package ui
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -62,12 +61,15 @@ func (a *archive) keep(e *trace.Event) (shelved, error) {
 		a.spill = file
 		_ = os.Remove(file.Name()) // so that not even a kill leaves it behind; on Windows, close removes it
 	}
-	var line bytes.Buffer
-	err := trace.Write(&line, e)
-	a.spilled += int64(line.Len())
-	_, unwritten := line.WriteTo(a.spill)
+	err := trace.Write(a.spill, e)
+	if err == nil {
+		a.spilled, err = a.spill.Seek(0, io.SeekCurrent)
+	}
+	if err != nil {
+		return shelved{}, err
+	}
 	a.remember(e, -a.spilled)
-	return shelved{end: -a.spilled}, errors.Join(err, unwritten)
+	return shelved{end: -a.spilled}, nil
 }
 
 func (a *archive) remember(e *trace.Event, end int64) {

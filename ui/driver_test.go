@@ -182,7 +182,7 @@ func (u *user) rests() *user {
 	return u.until("the UI to rest", func() bool {
 		p := m.timeline
 		p.catchUp()
-		return !p.scanning && !p.search.running && !p.loading.running && !p.seeking.running && !m.contract.search.running && !m.findings.sorting.running
+		return !p.scanning && p.stopSearch == nil && !p.loading.running && !p.seeking.running && !m.contract.search.running && !m.findings.sorting.running
 	})
 }
 

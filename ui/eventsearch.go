@@ -6,40 +6,39 @@ import (
 
 // eventSearch looks for the Timeline's query in the messages and headers themselves, in the background.
 type eventSearch struct {
-	query  string
-	cancel context.CancelFunc
+	query string
 	// found holds the exchanges that match, by the events before next.
-	found   map[int32]bool
-	next    int32
-	running bool
+	found map[int32]bool
+	next  int32
 }
 
 // searchEvents searches the events that have come since it last did, or all of them if the query is another.
+// One search runs at a time, so that typing does not fill the cores.
 func (p *timelinePane) searchEvents(events int32) {
 	if p.search.query != p.query {
-		if p.search.running {
-			p.search.cancel()
+		if p.stopSearch != nil {
+			p.stopSearch()
 		}
 		p.search = &eventSearch{query: p.query, found: map[int32]bool{}}
 	}
 	s, j := p.search, p.journal
-	if s.query == "" || s.running || s.next >= events {
+	if s.query == "" || p.stopSearch != nil || s.next >= events {
 		return
 	}
 	ctx, cancel := context.WithCancel(p.m.run.ctx)
-	s.running, s.cancel = true, cancel
+	p.stopSearch = cancel
 	words, from := newMatcher(s.query), s.next
 	p.m.background(func() func() {
 		defer cancel()
 		rows, next := j.search(ctx, words, from)
 		return func() {
-			if s.running, s.next = false, next; p.search != s || next == from {
-				return
-			}
+			p.stopSearch, s.next = nil, next
 			for _, id := range rows {
 				s.found[id], p.scanned = true, min(p.scanned, id)
 			}
-			p.catchUp()
+			if p.search != s || next > from {
+				p.catchUp()
+			}
 		}
 	})
 }

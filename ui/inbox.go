@@ -38,6 +38,12 @@ func (in *inbox) post(f func()) {
 	in.rung.ring()
 }
 
+func (in *inbox) hasMore() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return len(in.waiting) > 0
+}
+
 func (in *inbox) await() tea.Msg {
 	<-in.rung
 	return delivery{}

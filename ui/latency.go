@@ -45,19 +45,20 @@ func (j *journal) latencies() []*latency {
 func (l *latency) percentile(p int) time.Duration { return l.took[(len(l.took)*p+99)/100-1] }
 
 func (p *timelinePane) showLatency() {
-	m := p.m
-	m.background(func() func() {
+	write := func(s *sheet) { s.text(&s.Muted, "Summing up…") }
+	p.m.inform("Latency", func(s *sheet) { write(s) })
+	new(task).do(&p.m.inbox, p.total <= quickWork, func() func() {
 		latencies := p.journal.latencies()
-		return func() {
-			m.inform("Latency", func(s *sheet) {
-				const numbers = "%7v %7v %8s %8s %8s"
-				s.lines = append(s.lines, widget.Spread("", s.Muted.Render(fmt.Sprintf(numbers, "count", "failed", "median", "95%", "slowest")), s.width))
-				listed(s, latencies, func(l *latency) {
-					figures := fmt.Sprintf(numbers, len(l.took), l.failed, elapsed(l.percentile(50)), elapsed(l.percentile(95)), elapsed(l.percentile(100)))
-					s.lines = append(s.lines, widget.Spread(paint(&s.Accent, l.label), figures, s.width))
-				})
-			})
-		}
+		return func() { write = func(s *sheet) { s.latencies(latencies) } }
+	})
+}
+
+func (s *sheet) latencies(all []*latency) {
+	const numbers = "%7v %7v %8s %8s %8s"
+	s.lines = append(s.lines, widget.Spread("", s.Muted.Render(fmt.Sprintf(numbers, "count", "failed", "median", "95%", "slowest")), s.width))
+	listed(s, all, func(l *latency) {
+		figures := fmt.Sprintf(numbers, len(l.took), l.failed, elapsed(l.percentile(50)), elapsed(l.percentile(95)), elapsed(l.percentile(100)))
+		s.lines = append(s.lines, widget.Spread(paint(&s.Accent, l.label), figures, s.width))
 	})
 }
 

@@ -3,6 +3,7 @@ package ui
 import (
 	"io"
 	"strings"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
@@ -13,22 +14,34 @@ import (
 // a second. Doing without its renderer would also lose its handling of the terminal's modes, so the clock is set to
 // its slowest, and has nothing left to draw.
 type painter struct {
-	tea.Model
+	*model
 	terminal io.Writer
 	shown    []string // nil if the screen may hold anything
+	// due is the time until which a frame may be left out, if the inbox is sure to bring another.
+	due time.Time
 }
+
+// busyFrameTime is the least time between the frames of work that comes in slices.
+const busyFrameTime = 40 * time.Millisecond
 
 func (p *painter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, resized := msg.(tea.WindowSizeMsg); resized { // which also comes when we get the terminal back
 		p.shown = nil
 	}
-	_, cmd := p.Model.Update(msg)
+	if _, delivered := msg.(delivery); !delivered {
+		p.due = time.Time{}
+	}
+	_, cmd := p.model.Update(msg)
 	return p, cmd
 }
 
 // View writes the lines that have changed. Bubble Tea draws at least one line, and so is given the first.
 func (p *painter) View() string {
-	lines := strings.Split(p.Model.View(), "\n")
+	if time.Now().Before(p.due) && p.hasMore() {
+		return p.shown[0]
+	}
+	p.due = time.Now().Add(busyFrameTime)
+	lines := strings.Split(p.model.View(), "\n")
 	var out strings.Builder
 	if len(lines) != len(p.shown) {
 		out.WriteString(ansi.EraseEntireScreen)

@@ -171,7 +171,7 @@ func TestTheManualHasTheKeys(t *testing.T) {
 func TestOnlyWhatHasChangedIsDrawn(t *testing.T) {
 	u := openSession(t).presses("3")
 	var terminal strings.Builder
-	p := &painter{Model: u.m, terminal: &terminal}
+	p := &painter{model: u.m, terminal: &terminal}
 	drawn := func(msg tea.Msg) int {
 		terminal.Reset()
 		p.Update(msg)

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -21,6 +22,8 @@ type timelinePane struct {
 	scanning bool
 	unfolded map[int32]bool
 	search   *eventSearch
+	// stopSearch is nil unless a search is running.
+	stopSearch context.CancelFunc
 	// total counts the exchanges and events, and judgedRows those that had findings at the last scan.
 	total, judgedRows int
 
@@ -126,7 +129,7 @@ func (p *timelinePane) hiddenProbes() int {
 }
 
 // scanSlice is how many rows are looked at between two keys.
-const scanSlice = 20_000
+const scanSlice = 5000
 
 // catchUp filters the rows that are new or have changed, a slice at a time.
 func (p *timelinePane) catchUp() {

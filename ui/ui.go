@@ -48,7 +48,7 @@ type Source struct {
 func Run(ctx context.Context, options Options) error {
 	defer spareThreads()()
 	m := newModel(ctx, options, os.Stdout, lipgloss.NewRenderer(os.Stdout))
-	program := tea.NewProgram(&painter{Model: m, terminal: os.Stdout}, tea.WithFPS(1), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithMouseCellMotion())
+	program := tea.NewProgram(&painter{model: m, terminal: os.Stdout}, tea.WithFPS(1), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithMouseCellMotion())
 	defer context.AfterFunc(ctx, program.Quit)() // tea.WithContext would close the input under its reader
 	_, err := program.Run()
 	if options.Left != nil {

@@ -13,6 +13,7 @@ import (
 	"mcploupe/engine/jsondoc"
 	"mcploupe/engine/session"
 	"mcploupe/engine/trace"
+	"mcploupe/ui/heap"
 )
 
 // worker is the side of a run that is off the UI's goroutine. It reaches the run only through post.
@@ -63,7 +64,7 @@ func (w *worker) prepare() error {
 		return err
 	}
 	plan.Listen, plan.Follow = true, true
-	plan.Observer = engine.Observer{Progress: w.progress, Event: w.record, Notified: w.notified}
+	plan.Observer = engine.Observer{Progress: w.progress, Arriving: heap.MakeRoom, Event: w.record, Notified: w.notified}
 	w.audit, w.config, w.baseline = engine.NewAudit(plan), project, plan.Options.Baseline
 	w.plan = w.audit.Plan()
 	w.journal.begin(w.audit.EventAt)

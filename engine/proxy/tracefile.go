@@ -3,6 +3,7 @@ package proxy
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,8 +19,6 @@ type traceFile struct {
 	file *os.File // nil after a failure
 	path string
 	warn func(string)
-	// size is that of the whole lines.
-	size int64
 }
 
 // createTrace never overwrites: beside t.jsonl it makes t-2.jsonl, and so on. A pipe or a device is written directly.
@@ -50,19 +49,12 @@ func (t *traceFile) record(e *trace.Event) {
 	if t.file == nil {
 		return
 	}
-	if err := trace.Write(t, e); err != nil {
-		_ = t.file.Truncate(t.size) // half a line would make the rest unreadable
+	whole, _ := t.file.Seek(0, io.SeekCurrent) // a pipe has no place, and is not truncated either
+	if err := trace.Write(t.file, e); err != nil {
+		_ = t.file.Truncate(whole) // half a line would make the rest unreadable
 		_ = t.file.Close()
 		t.giveUp(err)
 	}
-}
-
-func (t *traceFile) Write(line []byte) (int, error) {
-	n, err := t.file.Write(line)
-	if err == nil {
-		t.size += int64(n)
-	}
-	return n, err
 }
 
 func (t *traceFile) giveUp(err error) {

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -37,20 +38,23 @@ type parsedLine struct {
 var chunkBuffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
 // parseLines yields the lines of a text in order, parsing a few chunks ahead.
-func parseLines(text io.Reader, masker *secret.Masker, maxMessage int) iter.Seq[*parsedLine] {
+func (r *Reader) parseLines(text io.Reader) iter.Seq[*parsedLine] {
 	return func(yield func(*parsedLine) bool) {
-		ahead, stop := make(chan chan []parsedLine, 4*runtime.GOMAXPROCS(0)), make(chan struct{})
+		workers := cmp.Or(r.Workers, runtime.GOMAXPROCS(0))
+		ahead, busy, stop := make(chan chan []parsedLine, 4*workers), make(chan struct{}, workers), make(chan struct{})
 		defer close(stop)
 		go func() {
 			defer close(ahead)
-			chunks := chunker{text: text, limit: maxMessage}
+			chunks := chunker{text: text, limit: r.MaxMessage}
 			for err := error(nil); err == nil; {
 				buffer, parsed := chunkBuffers.Get().(*[chunkSize]byte), make(chan []parsedLine, 1)
 				var chunk []byte
 				chunk, err = chunks.next(buffer[:0])
 				go func(err error) {
-					defer chunkBuffers.Put(buffer)
-					parsed <- chunks.parse(chunk, err, masker)
+					busy <- struct{}{}
+					parsed <- chunks.parse(chunk, err, r.Masker)
+					<-busy
+					chunkBuffers.Put(buffer)
 				}(err)
 				select {
 				case ahead <- parsed:

@@ -25,6 +25,8 @@ type Reader struct {
 	MaxMessage int
 	// Growing holds back a last line that is cut off, as the rest of it may come. Otherwise that is a halt event.
 	Growing bool
+	// Workers, if not 0, is how many cores may parse at once.
+	Workers int
 
 	lines    int
 	offset   int64
@@ -47,7 +49,7 @@ func (r *Reader) Events(text io.Reader) iter.Seq2[*Event, error] {
 			defer func() { _ = lines.Close() }()
 			text, r.relined = lines, true
 		}
-		for line := range onlyLastCutOff(parseLines(text, r.Masker, r.MaxMessage)) {
+		for line := range onlyLastCutOff(r.parseLines(text)) {
 			if line.cutOff && r.Growing {
 				return
 			}

@@ -69,7 +69,7 @@ func (x exchange) recordResponse(r *http.Response) (err error) {
 // recordBody reads a whole body, and returns one that gives the same bytes again, and the same error after them.
 func (x exchange) recordBody(direction trace.Direction, body io.ReadCloser) (io.ReadCloser, error) {
 	recorder := x.tap.recorder
-	data, cut := io.ReadAll(io.LimitReader(body, int64(recorder.MaxMessage)+1))
+	data, cut := io.ReadAll(io.LimitReader(&metered{Reader: body, tell: recorder.Arriving}, int64(recorder.MaxMessage)+1))
 	again := replayed{bytes.NewReader(data), body}
 	var err error
 	switch {
@@ -86,6 +86,21 @@ func (x exchange) recordBody(direction trace.Direction, body io.ReadCloser) (io.
 		_ = body.Close()
 	}
 	return again, err
+}
+
+// metered tells how much has been read, if there is anyone to tell.
+type metered struct {
+	io.Reader
+	tell func(size int)
+	size int
+}
+
+func (m *metered) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	if m.size += n; m.tell != nil {
+		m.tell(m.size)
+	}
+	return n, err
 }
 
 type replayed struct {

@@ -14,6 +14,7 @@ type lineWriter struct {
 	limit   int
 	tooLong func(start []byte) error
 	line    func([]byte) error
+	growing func(length int) // may be nil
 
 	partial  [][]byte // in pieces, as growing a long line would copy it many times
 	length   int
@@ -33,6 +34,9 @@ func (w *lineWriter) Write(data []byte) (int, error) {
 			err = w.line(bytes.TrimSuffix(w.take(piece), []byte("\r")))
 		default:
 			w.partial, w.length = append(w.partial, bytes.Clone(piece)), w.length+len(piece)
+			if w.growing != nil {
+				w.growing(w.length)
+			}
 		}
 		if err != nil {
 			return 0, err
@@ -61,6 +65,7 @@ func (t *Tap) Lines(direction trace.Direction) io.WriteCloser {
 	stray := throttle{tap: t}
 	return &lineWriter{
 		limit:   t.recorder.MaxMessage,
+		growing: t.recorder.Arriving,
 		tooLong: func([]byte) error { return t.recorder.pastLimit(t.recorder.TooLong()) },
 		line: func(line []byte) error {
 			e := trace.Event{Direction: direction}

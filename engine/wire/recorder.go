@@ -21,6 +21,8 @@ type Recorder struct {
 	// Overflow, if set, is told of each message that is past a limit. That message then passes on unrecorded, where
 	// it would otherwise fail the read or the write.
 	Overflow func(error)
+	// Arriving, if set, is told how much of a message has come, while more is to come.
+	Arriving func(size int)
 
 	mu               sync.Mutex
 	seq              uint64

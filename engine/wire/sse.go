@@ -40,7 +40,10 @@ type eventStream struct {
 
 func newEventStream(x exchange, body io.ReadCloser) *eventStream {
 	s := &eventStream{exchange: x, body: body}
-	s.lines = lineWriter{limit: x.tap.recorder.MaxMessage + len("data: "), line: s.line, tooLong: func([]byte) error { return s.drop() }}
+	s.lines = lineWriter{
+		limit: x.tap.recorder.MaxMessage + len("data: "), growing: x.tap.recorder.Arriving,
+		line: s.line, tooLong: func([]byte) error { return s.drop() },
+	}
 	return s
 }
 

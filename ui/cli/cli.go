@@ -15,6 +15,7 @@ import (
 	"mcploupe/engine/judge"
 	"mcploupe/engine/secret"
 	"mcploupe/engine/textfile"
+	"mcploupe/ui/heap"
 	"mcploupe/ui/hush"
 	"mcploupe/ui/render"
 )
@@ -37,7 +38,7 @@ type app struct {
 // Main runs the command line, and returns the exit code.
 func Main(catalog judge.Catalog) int {
 	hush.Restore()
-	paceCollector()
+	heap.Pace()
 
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
