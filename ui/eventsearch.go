@@ -2,7 +2,11 @@ package ui
 
 import (
 	"context"
+	"time"
 )
+
+// searchSlice is how long the events are searched before what has been found is shown.
+const searchSlice = 200 * time.Millisecond
 
 // eventSearch looks for the Timeline's query in the messages and headers themselves, in the background.
 type eventSearch struct {
@@ -46,8 +50,9 @@ func (p *timelinePane) searchEvents(events int32) {
 // search returns the exchanges that have all the words in their label and one event, from an event on, and where to go on.
 func (j *journal) search(ctx context.Context, words matcher, from int32) (rows []int32, next int32) {
 	next = from
+	began := time.Now()
 	for i, ref := range j.since(from) {
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || next > from && time.Since(began) > searchSlice {
 			break
 		}
 		j.mu.Lock()
