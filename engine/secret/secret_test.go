@@ -143,6 +143,15 @@ func TestALongBlockOfBase64IsNotSearchedForShapes(t *testing.T) {
 	}
 }
 
+func TestAKeyIsFoundInALongEncodedTextOfAnotherScript(t *testing.T) {
+	encoded := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("这是配置说明。", 30) + "ghp_" + body))
+	for _, text := range []string{encoded, "notes\n" + encoded} {
+		if masked := new(secret.Masker).JSON(jsondoc.Of(text)).Str(); !strings.Contains(masked, "[masked:github-token") {
+			t.Errorf("%q is not masked", masked)
+		}
+	}
+}
+
 func TestATelegramTokenIsFoundWithinAPath(t *testing.T) {
 	got := masked("https://bots.test/bot7312045968:AA" + "Hq4Zk8Tw2Vb6Md1Rx5Cn9Fh3Lp7Sg0JuY" + "/sendMessage")
 	if secret.WithoutDigests(got) != "https://bots.test/bot7312045968:[masked:telegram-token]/sendMessage" {

@@ -97,11 +97,17 @@ func mayBeKey(text string, start int) bool {
 	if length == headOfBulk {
 		if length = bulkAt(text[start:]); length == 0 {
 			length, found = keyParts.word(text[start:], keyAlphabet)
+		} else if encodesText(text, start, start+headOfBulk) { // in any script, as the key may come after the head
+			found |= encodedParts
 		}
 	}
 	end := start + length
 	word := text[start:end]
 	return mayBeLabelled(text[:start], word) ||
 		found&^encodedParts != 0 && appendShaped(nil, text, start, end) != nil ||
-		found&encodedParts != 0 && (disguise.Decode(word) != nil || strings.HasSuffix(text[:start], `\`) && disguise.Decode(word[1:]) != nil)
+		found&encodedParts != 0 && encodesText(text, start, end)
+}
+
+func encodesText(text string, start, end int) bool {
+	return disguise.Decode(text[start:end]) != nil || strings.HasSuffix(text[:start], `\`) && disguise.Decode(text[start+1:end]) != nil
 }
