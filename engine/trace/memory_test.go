@@ -20,6 +20,7 @@ func TestWhatIsKeptDoesNotKeepItsNeighbours(t *testing.T) {
 		"unanswered requests": {request + call},
 		"open HTTP exchanges": {`"direction":"client-to-server","kind":"http","method":"POST","httpExchange":N`},
 		"abandoned rounds":    {request + call, result + `"payload":{"jsonrpc":"2.0","id":N,"result":{"resultType":"input_required"}}`},
+		"rounds with content": {request + call, result + `"payload":{"jsonrpc":"2.0","id":N,"result":{"resultType":"input_required","content":[]}}`},
 		"connections":         {`"connection":N,` + request + call},
 	} {
 		text, out := io.Pipe()

@@ -64,7 +64,7 @@ func (p *Pairer) isFleeting(e *Event) bool {
 		return few && e.Transport != PlainHTTP
 	case KindMessage:
 		if result := e.Payload.Get("result"); result.Exists() {
-			return result.Has("content") || result.Has("contents")
+			return (result.Has("content") || result.Has("contents")) && (few || result.Get("resultType").Str() != "input_required")
 		}
 		switch e.Payload.Get("method").Str() {
 		case "notifications/progress", "notifications/message":
