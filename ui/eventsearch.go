@@ -40,7 +40,7 @@ func (p *timelinePane) searchEvents(events int32) {
 			for _, id := range rows {
 				s.found[id], p.scanned = true, min(p.scanned, id)
 			}
-			if p.search != s || next > from {
+			if p.m.timeline == p && (p.search != s || next > from) { // a restart may have dropped the pane
 				p.catchUp()
 			}
 		}

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"mcploupe/checks"
 	"mcploupe/engine"
+	"mcploupe/engine/trace"
 )
 
 // openTrace takes an event on each line, as ">" or "<" and its members, and opens them as a trace without times.
@@ -71,6 +73,42 @@ func TestALongTraceIsSearchedToItsEnd(t *testing.T) {
 	u := openTrace(t, "stdio", strings.Repeat(`< "kind":"stderr","text":"hay"`+"\n", 2*scanSlice)+`< "kind":"text","text":"needle"`)
 	u.presses("/", "needle", "enter").sees("▌⋯stdout: needle", "1 row ")
 	u.presses("esc").sees("▌⋯stdout: needle", "stderr: hay").presses("g", "/", "hay", "enter", "n").sees("▌⋯stdout: needle")
+}
+
+// pauseReading runs pause before the second event of the open trace file is read again.
+func (u *user) pauseReading(pause func()) {
+	j := u.rests().m.journal
+	reread, second := j.archive.reread, j.events.at(1).end
+	j.archive.rereadWith(func(offset int64) (*trace.Event, error) {
+		if offset == second {
+			pause()
+		}
+		return reread(offset)
+	})
+}
+
+var haystack = strings.Repeat(`< "kind":"stderr","text":"hay"`+"\n", 3) + `< "kind":"message","payload":{"jsonrpc":"2.0","method":"a","params":{"b":"needle"}}`
+
+func TestASearchGoesOnAfterItsSliceOfTime(t *testing.T) {
+	u := openTrace(t, "stdio", haystack)
+	u.pauseReading(func() { time.Sleep(searchSlice) })
+	u.hurries("/", "needle", "enter").sees(`b: "needle"`, "1 row ")
+}
+
+func TestARestartEndsTheSearchOfTheTimelineThatItDrops(t *testing.T) {
+	u := openTrace(t, "stdio", haystack)
+	dropped, reached, restarted := u.m.timeline, newBell(), make(chan struct{})
+	u.pauseReading(func() {
+		reached.ring()
+		<-restarted
+	})
+	u.hurries("/", "z", "enter")
+	<-reached
+	u.hurries("R")
+	close(restarted)
+	if u.until("the search to end", func() bool { return dropped.stopSearch == nil }); dropped.search.next > 2 {
+		t.Errorf("it went on to event %d", dropped.search.next)
+	}
 }
 
 func TestSearchReadsMessagesAndHeaders(t *testing.T) {
