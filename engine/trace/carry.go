@@ -29,14 +29,24 @@ func (c *Conn) carry(e *Event) *HTTPExchange {
 			c.lastHTTP = x
 		}
 		x.Response = e
-		if e.Status != 200 {
-			c.finish(e.HTTPID)
-		}
+	}
+	if x.endsWith(e) {
+		c.finish(e.HTTPID)
 	}
 	if e.Lifecycle == StreamEnded {
 		delete(c.http, e.HTTPID)
 	}
 	return x
+}
+
+// endsWith reports whether an event ends an exchange that brings no result. The body of a refusal may come long after
+// its head, when many are refused at once, and would alone be taken for a malformed message.
+func (x *HTTPExchange) endsWith(e *Event) bool {
+	status := x.Status()
+	if e.Kind == KindHTTP {
+		return status != 200 && (status < 300 || e.Headers.Get("content-length") == "0")
+	}
+	return status >= 300 && e.Direction == ToClient
 }
 
 // finish notes that no answer is due in an HTTP exchange any more, and forgets one that finished long ago.

@@ -156,6 +156,25 @@ func TestFinishedExchangesAreForgottenButOpenOnesKept(t *testing.T) {
 	}
 }
 
+func TestTheBodyOfARefusalFindsItsExchangeInABurst(t *testing.T) {
+	var k talk
+	burst := func(each func()) {
+		for k.HTTPID = 1; k.HTTPID <= 1000; k.HTTPID++ {
+			each()
+		}
+	}
+	burst(func() { k.head(ToServer, 0) })
+	burst(func() { k.head(ToClient, 429) })
+	burst(func() {
+		if s := k.message(ToClient, `{"error":"rate_limited"}`); s.HTTP.Status() != 429 {
+			t.Fatalf("the body of exchange %d has lost it", k.HTTPID)
+		}
+	})
+	if kept := len(k.message(ToClient, `{}`).Conn.http); kept > keptHTTP {
+		t.Errorf("%d exchanges are kept", kept)
+	}
+}
+
 func TestATraceMayBeginLate(t *testing.T) {
 	for _, c := range []struct {
 		seq       uint64
