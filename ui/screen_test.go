@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -166,6 +167,34 @@ func TestTheManualHasTheKeys(t *testing.T) {
 	const marker = "<!-- The rest is written from the binding table: go test ./ui -update -->\n"
 	prose, _, _ := strings.Cut(u.file(path), marker)
 	golden(t, path, prose+marker+table.String())
+}
+
+func TestSlicedWorkLeavesOutFramesButNotTheLast(t *testing.T) {
+	u := openSession(t)
+	u.rests()
+	var terminal strings.Builder
+	p := &painter{model: u.m, terminal: &terminal}
+	p.View()
+	shows := func(msg tea.Msg, text string) bool {
+		terminal.Reset()
+		p.due = time.Now().Add(time.Hour)
+		p.Update(msg)
+		p.View()
+		return strings.Contains(terminal.String(), text)
+	}
+	u.m.post(func() {
+		u.m.notice = "halfway"
+		u.m.post(func() { u.m.notice = "all done" })
+	})
+	if shows(delivery{}, "halfway") {
+		t.Error("a slice that more will follow is drawn")
+	}
+	if !shows(keyNamed("3"), "[3 Findings") {
+		t.Error("a key is not drawn while work is waiting")
+	}
+	if !shows(delivery{}, "all done") {
+		t.Error("the last slice is not drawn")
+	}
 }
 
 func TestOnlyWhatHasChangedIsDrawn(t *testing.T) {
