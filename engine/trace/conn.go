@@ -60,7 +60,7 @@ type Conn struct {
 
 // Pending returns the unanswered request that the sender made with this id, or nil.
 func (c *Conn) Pending(sender Actor, id jsondoc.Value) *Step {
-	return c.pending.byKey[requestKey{sender, KeyOf(id)}]
+	return c.pending.byKey[keyOfRequest(sender, id)]
 }
 
 // Stranded returns, at the exit of a server that was in session and was not told to go, the latest request that it
@@ -80,8 +80,8 @@ func (c *Conn) Stranded() (latest *Step) {
 
 // Unanswered yields the requests of the client that still await their answers, in no order.
 func (c *Conn) Unanswered(yield func(*Step) bool) {
-	for key, request := range c.pending.byKey {
-		if key.sender == Client && !yield(request) {
+	for _, request := range c.pending.byKey {
+		if request.Sender() == Client && !yield(request) {
 			return
 		}
 	}

@@ -96,7 +96,7 @@ func (c *Conn) pair(s *Step) {
 
 func (c *Conn) await(request *Step) {
 	request.Exchange = request.Seq
-	earlier := c.pending.put(requestKey{request.Sender(), KeyOf(request.ID)}, request)
+	earlier := c.pending.put(keyOfRequest(request.Sender(), request.ID), request)
 	// No answer is due to a request that HTTP refused, nor from an older server to server/discover, nor to a client that
 	// has since begun anew.
 	if earlier == nil || c.shared || earlier.Seq < c.openedAt || earlier.HTTP.Status() >= 300 || earlier.Method == "server/discover" && request.Method == "initialize" {
@@ -113,10 +113,10 @@ func (c *Conn) await(request *Step) {
 
 // answer ties a response to its request, and reports whether one was waiting.
 func (c *Conn) answer(s *Step) bool {
-	key := requestKey{s.Sender().Peer(), KeyOf(s.answeredID())}
+	key := keyOfRequest(s.Sender().Peer(), s.answeredID())
 	request := c.claim(s, key)
 	if request == nil {
-		key.id = KeyOf(retyped(s.ID))
+		key = keyOfRequest(s.Sender().Peer(), retyped(s.ID))
 		request = c.pending.take(key)
 	}
 	if request == nil {
@@ -152,7 +152,7 @@ func retyped(id jsondoc.Value) jsondoc.Value {
 // claim takes the request that a response answers. Among several clients, only its HTTP exchange can tell which.
 func (c *Conn) claim(response *Step, key requestKey) *Step {
 	if c.shared && response.HTTPID != 0 && response.HTTP != nil {
-		if sent := response.HTTP.Sent; sent != nil && sent != c.pending.byKey[key] && sent.Is(Request) && key == (requestKey{Client, KeyOf(sent.ID)}) {
+		if sent := response.HTTP.Sent; sent != nil && sent != c.pending.byKey[key] && sent.Is(Request) && key == keyOfRequest(Client, sent.ID) {
 			return sent
 		}
 	}

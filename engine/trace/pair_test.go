@@ -156,6 +156,20 @@ func TestFinishedExchangesAreForgottenButOpenOnesKept(t *testing.T) {
 	}
 }
 
+func TestIDsThatAreAlikeStayApart(t *testing.T) {
+	var k talk
+	ids := []string{`0`, `-1`, `4611686018427387904`, `4611686018427387905`, `-9223372036854775807`, `1e30`, `0.5`, `null`, `"0"`, `""`}
+	for _, id := range ids {
+		k.message(ToServer, `{"id":%s,"method":"a"}`, id)
+		k.message(ToClient, `{"id":%s,"method":"b"}`, id)
+	}
+	for _, id := range ids {
+		if s := k.message(ToClient, `{"id":%s,"result":{}}`, id); s.Request == nil || s.Request.ID.Raw() != id || s.Method != "a" {
+			t.Errorf("%s answers %+v", id, s.Request)
+		}
+	}
+}
+
 func TestTheBodyOfARefusalFindsItsExchangeInABurst(t *testing.T) {
 	var k talk
 	burst := func(each func()) {

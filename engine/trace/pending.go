@@ -1,14 +1,32 @@
 package trace
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+
+	"mcploupe/engine/jsondoc"
+)
 
 // maxPendingBytes bounds the memory that the unanswered requests of one connection hold.
 const maxPendingBytes = 20 << 20
 
-type requestKey struct {
-	sender Actor
-	id     Key
+// requestKey is a sender and an id in one word, which a map finds faster than a Key. An id that is no
+// small number is taken by its digest, of which 62 bits make a collision too unlikely to reckon with.
+type requestKey uint64
+
+func keyOfRequest(sender Actor, id jsondoc.Value) (key requestKey) {
+	if number, ok := id.Int(); ok && uint64(number) < 1<<62 {
+		key = requestKey(number) << 2
+	} else {
+		key = requestKey(maphash.Comparable(digestSeed, KeyOf(id)))<<2 | 2
+	}
+	if sender == Client {
+		key |= 1
+	}
+	return key
 }
+
+var digestSeed = maphash.MakeSeed()
 
 // pendingRequests holds the requests that await an answer. Over its bound, it forgets the older half.
 type pendingRequests struct {
