@@ -34,7 +34,7 @@ func BenchmarkLive(b *testing.B) {
 	b.Run("conformance", func(b *testing.B) { runner.measure(b, "conformance", "--runner", peers+"conformance", url) })
 }
 
-// BenchmarkAuth signs in to the TypeScript SDK's example server, and out again.
+// BenchmarkAuth signs in to the TypeScript SDK's example server, and out again. That takes 20 registrations an hour, and so 9 turns at most.
 func BenchmarkAuth(b *testing.B) {
 	needPeers(b)
 	port, issuerPort := freePort(), freePort()

@@ -78,16 +78,19 @@ func rewrite(text string, replace func(rune) string) string {
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if r == utf8.RuneError && size == 1 || unseen(r) && !shapes(previous, r) {
-			out.WriteString(text[from:i])
-			out.WriteString(replace(r))
-			from = i + size
+			if visible := replace(r); visible != text[i:i+size] {
+				out.WriteString(text[from:i])
+				out.WriteString(visible)
+				from = i + size
+			}
 		}
 		i, previous = i+size, r
 	}
 	if from == 0 {
 		return text
 	}
-	return out.String() + text[from:]
+	out.WriteString(text[from:])
+	return out.String()
 }
 
 func unseen(r rune) bool {

@@ -58,14 +58,19 @@ func (p *Page) content(block, structured jsondoc.Value) {
 	text := block.Get("text")
 	switch summary := Attachment(block); {
 	case text.Kind() == jsondoc.String:
-		if repeated, err := jsondoc.Parse([]byte(text.Str())); !structured.Exists() || err != nil || !repeated.Equal(structured) {
-			p.Verbatim(text.Str())
+		if said := text.Str(); !structured.Exists() || !spells(said, structured) {
+			p.Verbatim(said)
 		}
 	case summary != "":
 		p.Line(0, p.Span(&p.Muted, "["+summary+"]"))
 	default:
 		p.json(block)
 	}
+}
+
+func spells(text string, v jsondoc.Value) bool {
+	spelled, err := jsondoc.Parse([]byte(text))
+	return err == nil && spelled.Equal(v)
 }
 
 // Attachment sums up a block that holds bytes or a link, and is "" for any other.

@@ -93,11 +93,13 @@ func (p *Page) Block(indent int, style *lipgloss.Style, text string) {
 // Verbatim writes text as it is, tabs too, but for what would act on a terminal. It ends with a line break.
 func (p *Page) Verbatim(text string) {
 	for line := range strings.Lines(text) {
-		cells := strings.Split(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t")
-		for i := range cells {
-			cells[i] = inert.Line(cells[i])
+		tab := ""
+		for cell := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t") {
+			_, _ = p.out.WriteString(tab)
+			_, _ = p.out.WriteString(inert.Line(cell))
+			tab = "\t"
 		}
-		_, _ = p.out.WriteString(strings.Join(cells, "\t") + "\n")
+		_, _ = p.out.WriteString("\n")
 	}
 }
 
