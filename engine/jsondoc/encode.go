@@ -59,8 +59,11 @@ func (v Value) Replace(edits []Edit) Value {
 	if len(edits) == 0 {
 		return v
 	}
-	var out []byte
-	from := v.node().start
+	size := len(v.Raw())
+	for _, edit := range edits {
+		size += len(edit.New.Raw()) - len(edit.Old.Raw())
+	}
+	out, from := make([]byte, 0, size), v.node().start
 	if strings.TrimSpace(v.doc.text[:from]) == "" {
 		from = 0 // a whole document keeps its lines
 	}

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	maskOpen = "[masked:"
+	maskOpen  = "[masked:"
+	usualMask = len("[masked:url-password]")
 	// shortestGiven keeps a short value, which may well occur by chance, from being masked wherever it stands.
 	shortestGiven = 6
 	// shortestDoubtful is the same for a value whose name only hints at a secret.
@@ -122,14 +123,17 @@ func (m *Masker) Text(text string) string {
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 
 	var masked strings.Builder
+	masked.Grow(len(text) + usualMask*len(matches))
 	from := 0
 	for _, match := range matches {
 		if match.Start >= from {
-			masked.WriteString(text[from:match.Start] + mask(match.Kind, text[match.Start:match.End]))
+			masked.WriteString(text[from:match.Start])
+			masked.WriteString(mask(match.Kind, text[match.Start:match.End]))
 		}
 		from = max(from, match.End)
 	}
-	return m.Text(masked.String() + text[from:])
+	masked.WriteString(text[from:])
+	return m.Text(masked.String())
 }
 
 // outside returns the matches that touch none of the masks that text already has.

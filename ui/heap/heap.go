@@ -14,7 +14,7 @@ const (
 	// floor is how large the heap may always grow.
 	floor = 52 << 20
 	// A large message is copied up to so many times on its way to the screen, which takes up to so long.
-	copies, copyingTime = 12, 5 * time.Second
+	copies, copyingTime = 16, 5 * time.Second
 	// sizeStep is the size of message by which room is made. Less is copied too quickly to be felt.
 	sizeStep = 2 << 20
 )
