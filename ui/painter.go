@@ -7,6 +7,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+
+	"mcploupe/ui/heap"
 )
 
 // painter draws each frame of a model as soon as it is made. Bubble Tea draws only on a clock, which cannot be both
@@ -30,6 +32,7 @@ func (p *painter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	if _, delivered := msg.(delivery); !delivered {
 		p.due = time.Time{}
+		heap.AwaitLull()
 	}
 	_, cmd := p.model.Update(msg)
 	return p, cmd

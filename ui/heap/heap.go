@@ -25,6 +25,7 @@ var pacer struct {
 	// room is what the heap may grow by until a time.
 	room  uint64
 	until time.Time
+	lull  *time.Timer
 }
 
 // Pace spaces out the runs. A short command then ends before the first, and streaming, which keeps little alive, does
@@ -67,10 +68,12 @@ func takeBack() {
 	adjust()
 }
 
-func adjust() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(growthPercent(live[0].Value.Uint64(), pacer.room))
+func adjust() { debug.SetGCPercent(growthPercent(read("/gc/heap/live:bytes"), pacer.room)) }
+
+func read(metric string) uint64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
 
 // growthPercent lets a heap double or reach the floor, and then take the room.

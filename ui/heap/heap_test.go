@@ -2,7 +2,6 @@ package heap
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"testing"
 )
 
@@ -14,16 +13,33 @@ func TestTheHeapDoublesOrReachesItsFloor(t *testing.T) {
 	}
 }
 
+func runs() uint64 { return read("/gc/cycles/total:gc-cycles") }
+
+// paceAnew paces the collector, and begins with an empty heap.
+func paceAnew(t *testing.T) {
+	t.Setenv("GOGC", "")
+	pacer.Lock()
+	pacer.room = 0
+	pacer.Unlock()
+	runtime.GC()
+	Pace()
+}
+
+func TestALullBringsForwardOnlyARunThatIsSoonDue(t *testing.T) {
+	paceAnew(t)
+	before := runs()
+	if collectEarly(); runs() != before {
+		t.Error("an empty heap was collected")
+	}
+	runtime.KeepAlive(make([]byte, floor*3/4))
+	if collectEarly(); runs() == before {
+		t.Error("a heap that is nearly full was not collected")
+	}
+}
+
 func TestALargeMessageIsCopiedWithoutARun(t *testing.T) {
 	const size = 20 << 20
-	runs := func() uint64 {
-		cycles := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
-		metrics.Read(cycles)
-		return cycles[0].Value.Uint64()
-	}
-	t.Setenv("GOGC", "")
-	Pace()
-	runtime.GC()
+	paceAnew(t)
 	MakeRoom(size)
 	before := runs()
 	for range 8 {
