@@ -14,10 +14,12 @@ type eventSearch struct {
 	// found holds the exchanges that match, by the events before next.
 	found map[int32]bool
 	next  int32
+	// putOff is set while a file, unlike a pipe, is first read: that takes all the cores, and will end.
+	putOff bool
 }
 
 // searchEvents searches the events that have come since it last did, or all of them if the query is another.
-// One search runs at a time, so that typing does not fill the cores.
+// One search runs at a time, so that typing does not fill the cores. The journal is locked.
 func (p *timelinePane) searchEvents(events int32) {
 	if p.search.query != p.query {
 		if p.stopSearch != nil {
@@ -26,7 +28,8 @@ func (p *timelinePane) searchEvents(events int32) {
 		p.search = &eventSearch{query: p.query, found: map[int32]bool{}}
 	}
 	s, j := p.search, p.journal
-	if s.query == "" || p.stopSearch != nil || s.next >= events {
+	s.putOff = s.query != "" && p.m.run.state == opening && j.weaving.end > 0
+	if s.query == "" || s.putOff || p.stopSearch != nil || s.next >= events {
 		return
 	}
 	ctx, cancel := context.WithCancel(p.m.run.ctx)

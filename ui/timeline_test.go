@@ -95,6 +95,15 @@ func TestASearchGoesOnAfterItsSliceOfTime(t *testing.T) {
 	u.hurries("/", "needle", "enter").sees(`b: "needle"`, "1 row ")
 }
 
+func TestASearchWaitsUntilItsFileHasBeenRead(t *testing.T) {
+	u := openTrace(t, "stdio", haystack).rests()
+	u.m.run.state = opening
+	u.presses("/", "needle", "enter").sees("searching…").seesNo(`b: "needle"`)
+	u.m.run.state = read
+	u.m.present(u.m.digest)
+	u.sees(`b: "needle"`, "1 row ")
+}
+
 func TestARestartEndsTheSearchOfTheTimelineThatItDrops(t *testing.T) {
 	u := openTrace(t, "stdio", haystack)
 	dropped, reached, restarted := u.m.timeline, newBell(), make(chan struct{})

@@ -37,7 +37,7 @@ type waterfall struct {
 
 func (p *timelinePane) view(area widget.Rect) []string {
 	m, f := p.m, &p.filter
-	t := table{title: "Timeline", empty: "Nothing has been said yet.", searching: p.scanning || p.stopSearch != nil}
+	t := table{title: "Timeline", empty: "Nothing has been said yet.", searching: p.scanning || p.stopSearch != nil || p.search.putOff}
 	switch {
 	case p.total > 0:
 		t.empty = "The filters hide every row. Esc clears them."
